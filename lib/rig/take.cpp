@@ -1,0 +1,74 @@
+#include "rig/take.h"
+
+#include <algorithm>
+
+#include "base/time.h"
+
+namespace posebake {
+namespace {
+
+Track::Value from_quat(const Quat& q) { return {q.x, q.y, q.z, q.w}; }
+
+// The value between key `next - 1` and key `next`.
+Track::Value between_keys(const Track& track, size_t next, double time) {
+  if (next == 0) return track.key(0);
+  if (next == track.times.size() || track.interpolation == Interpolation::step) return track.key(next - 1);
+  const double span = track.times[next] - track.times[next - 1];
+  const double t = span > 0 ? std::clamp((time - track.times[next - 1]) / span, 0.0, 1.0) : 0;
+  if (t == 0 || t == 1) return track.key(t == 0 ? next - 1 : next);
+
+  Track::Value value{};
+  if (track.interpolation == Interpolation::linear) {
+    const Track::Value a = track.key(next - 1), b = track.key(next);
+    if (track.width == 4) return from_quat(slerp(to_quat(a), to_quat(b), t));
+    for (int i = 0; i < track.width; ++i) value[i] = a[i] + (b[i] - a[i]) * t;
+    return value;
+  }
+  const int width = track.width;
+  const float* from = &track.values[(next - 1) * 3 * width + width];  // value, out, then the next in, value
+  const double rise = t * t * (3 - 2 * t), out = span * t * (1 - t) * (1 - t), in = span * t * t * (t - 1);
+  for (int i = 0; i < width; ++i) {
+    const double start = from[i], end = from[3 * width + i];
+    value[i] = start + (end - start) * rise + from[width + i] * out + from[2 * width + i] * in;
+  }
+  return width == 4 ? from_quat(normalized(to_quat(value))) : value;
+}
+
+}  // namespace
+
+Track::Value Track::key(size_t index) const {
+  const float* first = &values[interpolation == Interpolation::cubic ? (index * 3 + 1) * width : index * width];
+  Value value{};
+  std::copy(first, first + width, value.begin());
+  // A key that is as unit as floats can be keeps its bits, so that a baked file reads back unchanged.
+  if (width == 4 && std::abs(dot(to_quat(value), to_quat(value)) - 1) > 1e-6) {
+    return from_quat(normalized(to_quat(value)));
+  }
+  return value;
+}
+
+Track::Value Track::at(double time) const {
+  const size_t next = std::upper_bound(times.begin(), times.end(), time + time_tolerance) - times.begin();
+  if (next > 0 && time - times[next - 1] <= time_tolerance) return key(next - 1);
+  return between_keys(*this, next, time);
+}
+
+Track::Value Track::just_before(double time) const {
+  const size_t next = std::lower_bound(times.begin(), times.end(), time - time_tolerance) - times.begin();
+  const bool on_key = next < times.size() && times[next] - time <= time_tolerance;
+  return between_keys(*this, next, on_key ? times[next] : time);
+}
+
+Transform JointTracks::at(double time, const Transform& rest) const {
+  return {translation.empty() ? rest.translation : to_vec3(translation.at(time)),
+          rotation.empty() ? rest.rotation : to_quat(rotation.at(time)),
+          scale.empty() ? rest.scale : to_vec3(scale.at(time))};
+}
+
+std::vector<Transform> Take::pose_at(double time, const Skeleton& skeleton) const {
+  std::vector<Transform> pose(joints.size());
+  for (size_t i = 0; i < joints.size(); ++i) pose[i] = joints[i].at(time, skeleton.joints[i].rest);
+  return pose;
+}
+
+}  // namespace posebake

@@ -1,0 +1,22 @@
+find_package(Catch2 2 REQUIRED)
+
+add_library(test_support STATIC support/main.cpp support/files.cpp)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_support PUBLIC POSEBAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CATCH_CONFIG_FAST_COMPILE)
+target_link_libraries(test_support PUBLIC Catch2::Catch2 posebake_options nlohmann_json::nlohmann_json)
+# Tests spend their time in the library, and Catch2's macros are slow to optimise.
+target_compile_options(test_support PUBLIC -O0)
+set_target_properties(test_support PROPERTIES UNITY_BUILD OFF)
+
+# posebake_test(FOLDER layer) makes one test program of tests/FOLDER, linked with that layer and those below it.
+function(posebake_test folder layer)
+  string(REPLACE "/" "_" name test_${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE test_support posebake_${layer} ${ARGN})
+  add_test(NAME ${folder} COMMAND ${name})
+endfunction()
+
+posebake_test(base base)
+posebake_test(math math)
+posebake_test(rig rig)

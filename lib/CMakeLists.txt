@@ -3,6 +3,26 @@ target_compile_definitions(posebake_base PUBLIC POSEBAKE_VERSION="${PROJECT_VERS
 posebake_layer(math)
 posebake_layer(rig USES base math)
 
+posebake_layer(kernels USES rig LIBRARIES hwy::hwy)
+# Highway includes kernels.cpp once per instruction set. The compiler's own vectoriser is off, so "scalar" is scalar.
+set_target_properties(posebake_kernels PROPERTIES UNITY_BUILD OFF)
+set_source_files_properties(kernels/kernels.cpp PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
+target_include_directories(posebake_kernels SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(avx2_flag -mavx2)
+  set(avx512_flag -mavx512f)
+  foreach(set avx2 avx512)
+    add_library(digest_${set} OBJECT kernels/digest.cpp)
+    set_target_properties(digest_${set} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+    target_include_directories(digest_${set} PRIVATE . ${XXHASH_INCLUDE_DIR})
+    target_compile_definitions(digest_${set} PRIVATE POSEBAKE_DIGEST=digest_${set})
+    target_compile_options(digest_${set} PRIVATE ${${set}_flag})
+    target_sources(posebake_kernels PRIVATE $<TARGET_OBJECTS:digest_${set}>)
+  endforeach()
+endif()
+
+posebake_layer(recipe USES kernels)
+
 posebake_layer(io USES rig
                LIBRARIES assimp::assimp FastFloat::fast_float meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
                          TBB::tbb TinyGLTF::TinyGLTF yaml-cpp::yaml-cpp ZLIB::ZLIB)

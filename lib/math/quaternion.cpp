@@ -3,6 +3,17 @@
 #include "math/functions.h"
 
 namespace posebake {
+namespace {
+
+// sin(t * arc) / sin(arc) as a series in cos(arc) - 1, after Eberly's "A Fast and Accurate Algorithm for Computing
+// SLERP". Neighbouring keys are close, and then this is as accurate as the sines and much cheaper.
+double narrow_weight(double t, double closeness) {
+  double term = t, sum = t;
+  for (int i = 1; i <= 9; ++i) sum += term *= (t * t - i * i) * (1.0 / (i * (2 * i + 1))) * closeness;
+  return sum;
+}
+
+}  // namespace
 
 Quat normalized(const Quat& q) {
   const double size = std::sqrt(dot(q, q));
@@ -26,8 +37,10 @@ Quat rotation_between(const Vec3& from, const Vec3& to) {
 Quat slerp(const Quat& a, const Quat& b, double t) {
   if (t == 0 || a == b) return a;
   const Quat near = beside(b, a);
+  const Quat gap = near + -a;
+  const double closeness = -dot(gap, gap) / 2;
+  if (closeness > -0.05) return normalized(a * narrow_weight(1 - t, closeness) + near * narrow_weight(t, closeness));
   const double arc = angle_between(a, near) / 2;
-  if (arc < 1e-6) return normalized(a * (1 - t) + near * t);
   return normalized(a * math::sin((1 - t) * arc) + near * math::sin(t * arc));
 }
 

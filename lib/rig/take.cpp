@@ -36,6 +36,17 @@ Track::Value between_keys(const Track& track, size_t next, double time) {
 
 }  // namespace
 
+bool Track::constant() const {
+  if (times.size() <= 1) return true;
+  const size_t stride = values.size() / times.size();
+  if (!std::equal(values.begin() + stride, values.end(), values.begin())) return false;
+  if (interpolation != Interpolation::cubic) return true;
+  for (int i = 0; i < width; ++i) {
+    if (values[i] != 0 || values[2 * width + i] != 0) return false;
+  }
+  return true;
+}
+
 Track::Value Track::key(size_t index) const {
   const float* first = &values[interpolation == Interpolation::cubic ? (index * 3 + 1) * width : index * width];
   Value value{};

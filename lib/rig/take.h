@@ -24,6 +24,7 @@ struct Track {
   std::vector<float> values;
 
   bool empty() const { return times.empty(); }
+  bool constant() const;
   Value key(size_t index) const;
 
   // A key within the time tolerance counts as reached. Rotations come out with unit length.

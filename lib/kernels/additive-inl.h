@@ -1,0 +1,102 @@
+// Differences of poses, and adding them. Included once for each instruction set.
+#if defined(POSEBAKE_KERNELS_ADDITIVE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef POSEBAKE_KERNELS_ADDITIVE_INL_H
+#undef POSEBAKE_KERNELS_ADDITIVE_INL_H
+#else
+#define POSEBAKE_KERNELS_ADDITIVE_INL_H
+#endif
+
+#include "kernels/hierarchy-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace posebake::HWY_NAMESPACE {
+
+// In a difference, a scale is the ratio less 1, so that no change is 0 in every group.
+HWY_INLINE void subtract_groups(const PoseLayout& layout, const float* pose, const float* reference, float* out) {
+  const int scales = layout.scale(0), curves = layout.curve(0), end = layout.pose_floats();
+  for (int i = layout.first_group(); i < scales; i += width) store(load(pose + i) - load(reference + i), out + i);
+  for (int i = scales; i < curves; i += width) store(load(pose + i) / load(reference + i) - all(1), out + i);
+  for (int i = curves; i < end; i += width) store(load(pose + i) - load(reference + i), out + i);
+}
+
+HWY_INLINE void add_groups(const PoseLayout& layout, const float* base, const float* difference, Floats weight,
+                           float* out) {
+  const int scales = layout.scale(0), curves = layout.curve(0), end = layout.pose_floats();
+  for (int i = layout.first_group(); i < scales; i += width) {
+    store(load(base + i) + load(difference + i) * weight, out + i);
+  }
+  for (int i = scales; i < curves; i += width) store(load(base + i) * (all(1) + load(difference + i) * weight), out + i);
+  for (int i = curves; i < end; i += width) store(load(base + i) + load(difference + i) * weight, out + i);
+}
+
+// Marks the joints whose own rotation differs. In mesh space the others only follow their parents, and adding leaves
+// their local rotations as they are.
+HWY_INLINE Choice mark_turned(const PoseLayout& layout, const float* pose, const float* reference, int joint,
+                              float* out) {
+  const int at = PoseLayout::rotation(joint);
+  const Choice same = same_turn(load_rotations(pose + at), load_rotations(reference + at));
+  store(hn::IfThenZeroElse(same, all(1)), out + layout.mark(joint));
+  return same;
+}
+
+HWY_INLINE Rotations part_of_turn(const float* difference, float weight) {
+  const Rotations whole = load_rotations(difference);
+  return weight == 1 ? whole : blend(no_rotations(), whole, all(weight));
+}
+
+inline void subtract(const PoseLayout& layout, const float* pose, const float* reference, float* out) {
+  for (int joint = 0; joint < layout.blocks * lanes; joint += width) {
+    const int at = PoseLayout::rotation(joint);
+    const Rotations turn = product(load_rotations(pose + at), inverses(load_rotations(reference + at)));
+    store_rotations(choose(mark_turned(layout, pose, reference, joint, out), no_rotations(), turn), out + at);
+  }
+  subtract_groups(layout, pose, reference, out);
+}
+
+inline void subtract_in_mesh(const PoseLayout& layout, const Hierarchy& tree, const float* pose, const float* reference,
+                             const float* reference_in_mesh, float* scratch, float* out) {
+  float* mesh = quaternion_list(layout, scratch, 0);
+  accumulate(tree, pose, mesh);
+  for (int joint = 0; joint < layout.blocks * lanes; joint += width) {
+    const int at = PoseLayout::rotation(joint);
+    const Rotations turn = product(load_listed(mesh, joint), inverses(load_rotations(reference_in_mesh + at)));
+    store_rotations(choose(real_joints(layout, joint), turn, no_rotations()), out + at);
+    mark_turned(layout, pose, reference, joint, out);
+  }
+  subtract_groups(layout, pose, reference, out);
+}
+
+inline void add(const PoseLayout& layout, const float* base, const float* difference, float weight, float* out) {
+  for (int joint = 0; joint < layout.blocks * lanes; joint += width) {
+    const int at = PoseLayout::rotation(joint);
+    const Rotations own = load_rotations(base + at);
+    const Rotations turned = unit(product(part_of_turn(difference + at, weight), own));
+    store_rotations(choose(load(difference + layout.mark(joint)) == all(0), own, turned), out + at);
+  }
+  add_groups(layout, base, difference, all(weight), out);
+}
+
+inline void add_in_mesh(const PoseLayout& layout, const Hierarchy& tree, const float* base, const float* difference,
+                        float weight, float* scratch, float* out) {
+  float* mesh = quaternion_list(layout, scratch, 0);
+  float* parents = quaternion_list(layout, scratch, 1);
+  accumulate(tree, base, mesh);
+  add_groups(layout, base, difference, all(weight), out);
+  for (int joint = 0; joint < layout.blocks * lanes; joint += width) {
+    const int at = PoseLayout::rotation(joint);
+    const Rotations turned = product(part_of_turn(difference + at, weight), load_listed(mesh, joint));
+    store_rotations(turned, out + at);
+    store_listed(choose(real_joints(layout, joint), turned, no_rotations()), mesh, joint);
+  }
+  list_parents(tree, mesh, parents);
+  for (int joint = 0; joint < layout.blocks * lanes; joint += width) {
+    const int at = PoseLayout::rotation(joint);
+    const Rotations local = unit(product(inverses(load_listed(parents, joint)), load_rotations(out + at)));
+    store_rotations(choose(load(difference + layout.mark(joint)) == all(0), load_rotations(base + at), local), out + at);
+  }
+}
+
+}  // namespace posebake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

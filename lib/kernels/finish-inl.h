@@ -1,0 +1,49 @@
+// What is done to a finished pose before it is hashed or written. Included once for each instruction set.
+#if defined(POSEBAKE_KERNELS_FINISH_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef POSEBAKE_KERNELS_FINISH_INL_H
+#undef POSEBAKE_KERNELS_FINISH_INL_H
+#else
+#define POSEBAKE_KERNELS_FINISH_INL_H
+#endif
+
+#include "kernels/rotations-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace posebake::HWY_NAMESPACE {
+
+// Adding 0 turns -0 into 0.
+HWY_INLINE Rotations flipped_where(Choice flip, const Rotations& q) {
+  const Floats zero = all(0);
+  return plus(times(q, hn::IfThenElse(flip, all(-1), all(1))), {zero, zero, zero, zero});
+}
+
+// The first of w, x, y and z that is not 0 is made positive.
+inline void settle_signs(const PoseLayout& layout, float* pose) {
+  for (int joint = 0, end = layout.blocks * lanes; joint < end; joint += width) {
+    float* at = pose + PoseLayout::rotation(joint);
+    const Rotations q = load_rotations(at);
+    Floats leading = hn::IfThenElse(q.y == all(0), q.z, q.y);
+    leading = hn::IfThenElse(q.x == all(0), leading, q.x);
+    leading = hn::IfThenElse(q.w == all(0), leading, q.w);
+    store_rotations(flipped_where(leading < all(0), q), at);
+  }
+}
+
+inline void follow_signs(const PoseLayout& layout, const float* before, float* pose) {
+  for (int joint = 0, end = layout.blocks * lanes; joint < end; joint += width) {
+    const int at = PoseLayout::rotation(joint);
+    const Rotations q = load_rotations(pose + at);
+    store_rotations(flipped_where(dots(q, load_rotations(before + at)) < all(0), q), pose + at);
+  }
+}
+
+inline bool is_finite(const PoseLayout& layout, const float* pose) {
+  Choice finite = hn::FirstN(tag, width);
+  for (int i = 0, end = layout.pose_floats(); i < end; i += width) finite = hn::And(finite, hn::IsFinite(load(pose + i)));
+  return hn::AllTrue(tag, finite);
+}
+
+}  // namespace posebake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,98 @@
+#include "kernels/kernels.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "kernels/digest.h"
+
+// Without this, "scalar" would silently be vector code under -march=native and on Arm.
+#define HWY_COMPILE_ALL_ATTAINABLE
+// The kernels keep vectors in structs, which scalable vectors do not allow; those processors run NEON.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+// Highway's one-lane target, not its emulation of four lanes.
+#define HWY_BROKEN_EMU128 1
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/additive-inl.h"
+#include "kernels/finish-inl.h"
+#include "kernels/layer-inl.h"
+#include "kernels/mix-inl.h"
+
+namespace posebake::HWY_NAMESPACE {
+
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX3
+constexpr auto digest = digest_avx512;
+#elif HWY_ARCH_X86_64 && HWY_TARGET == HWY_AVX2
+constexpr auto digest = digest_avx2;
+#else
+constexpr auto digest = digest_baseline;
+#endif
+
+constexpr Kernels table{"",    mix,           subtract, subtract_in_mesh, add,          add_in_mesh,
+                        layer, layer_in_mesh, to_mesh,  settle_signs,     follow_signs, is_finite,
+                        digest};
+
+}  // namespace posebake::HWY_NAMESPACE
+
+#if HWY_ONCE
+namespace posebake {
+
+void MixSource::play(const Clip& clip, double time) {
+  still = clip.first_pose();
+  offsets = clip.offsets();
+  const Clip::Position position = clip.locate(time);
+  from = position.from;
+  to = position.to;
+  fraction = position.fraction;
+  // The series of sin(t * arc) / sin(arc) in cos(arc) - 1; each term follows from the one before.
+  const auto expand = [](float t, float(&terms)[3]) {
+    terms[0] = t * ((t * t - 1) * (1.0F / 3));
+    terms[1] = terms[0] * ((t * t - 4) * (1.0F / 10));
+    terms[2] = terms[1] * ((t * t - 9) * (1.0F / 21));
+  };
+  expand(1 - fraction, leaving);
+  expand(fraction, arriving);
+}
+
+const std::vector<Kernels>& available_kernels() {
+  static const std::vector<Kernels> available = [] {
+    std::vector<Kernels> found;
+    [[maybe_unused]] const auto offer = [&](int64_t target, const char* name, const Kernels& kernels) {
+      if ((hwy::SupportedTargets() & target) != 0) found.emplace_back(kernels).name = name;
+    };
+#if HWY_TARGETS & HWY_AVX3
+    offer(HWY_AVX3, "avx512", N_AVX3::table);
+#endif
+#if HWY_TARGETS & HWY_AVX2
+    offer(HWY_AVX2, "avx2", N_AVX2::table);
+#endif
+#if HWY_TARGETS & HWY_SSE4
+    offer(HWY_SSE4, "sse4", N_SSE4::table);
+#endif
+#if HWY_TARGETS & HWY_SSSE3
+    offer(HWY_SSSE3, "ssse3", N_SSSE3::table);
+#endif
+#if HWY_TARGETS & HWY_NEON
+    offer(HWY_NEON, "neon", N_NEON::table);
+#endif
+    found.emplace_back(N_SCALAR::table).name = "scalar";
+    return found;
+  }();
+  return available;
+}
+
+const Kernels& find_kernels(const std::string& name) {
+  const std::string wanted = lower_case(name) == "avx3" ? "avx512" : lower_case(name);
+  std::vector<std::string> names{"auto"};
+  for (const Kernels& kernels : available_kernels()) {
+    if (wanted == "auto" || wanted == kernels.name) return kernels;
+    names.emplace_back(kernels.name);
+  }
+  throw Error({}, "this processor has no instruction set \"" + name + "\"", "--simd can be: " + listed(names));
+}
+
+}  // namespace posebake
+#endif

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "rig/clip.h"
+
+// The arithmetic on whole poses, compiled once for each instruction set. Lanes hold joints and are never summed across,
+// and only + - * / and sqrt are used, so every set gives the same bits. An output may not overlap an input.
+namespace posebake {
+
+// One input of a mix: a clip between two of its keys, or a finished pose.
+struct MixSource {
+  const float* still = nullptr;      // a whole pose, read wherever `offsets` is -1
+  const int32_t* offsets = nullptr;  // as Clip::offsets
+  const float* from = nullptr;
+  const float* to = nullptr;
+  float fraction = 0;
+  float weight = 1;
+  float share = 1;  // of the weights up to and including this one
+
+  // Slerp's weights as polynomials in the keys' closeness: from * (1 + leaving) + to * arriving. Their constant terms
+  // are -fraction and fraction, so a joint whose two keys are equal keeps its bits.
+  float leaving[3] = {};
+  float arriving[3] = {};
+
+  void play(const Clip& clip, double time);
+};
+
+// The joints whose mesh-space rotation is needed, parents first and with all their ancestors.
+struct Hierarchy {
+  std::span<const int32_t> parents;  // of every joint
+  std::span<const int32_t> joints;
+};
+
+struct Kernels {
+  const char* name;
+
+  // Weighted sum of the sources, over the rotations and the first `groups` groups. A channel that is the same in all of
+  // them keeps its bits.
+  void (*mix)(const PoseLayout&, std::span<const MixSource> sources, int groups, float* out);
+
+  // `pose` less `reference`. In mesh space `reference_in_mesh` has the reference's rotations from `to_mesh`.
+  void (*subtract)(const PoseLayout&, const float* pose, const float* reference, float* out);
+  void (*subtract_in_mesh)(const PoseLayout&, const Hierarchy&, const float* pose, const float* reference,
+                           const float* reference_in_mesh, float* scratch, float* out);
+
+  void (*add)(const PoseLayout&, const float* base, const float* difference, float weight, float* out);
+  void (*add_in_mesh)(const PoseLayout&, const Hierarchy&, const float* base, const float* difference, float weight,
+                      float* scratch, float* out);
+
+  // Blends `pose` over `base` by `weight` times `shares`: a float for each lane of the blocks, then of the curves.
+  void (*layer)(const PoseLayout&, const float* base, const float* pose, const float* shares, float weight, float* out);
+  void (*layer_in_mesh)(const PoseLayout&, const Hierarchy&, const float* base, const float* pose, const float* shares,
+                        float weight, float* scratch, float* out);
+
+  // Rotations accumulated from the root; only the rotation blocks of `out` are written.
+  void (*to_mesh)(const PoseLayout&, const Hierarchy&, const float* pose, float* scratch, float* out);
+
+  // Gives each rotation the one sign that q and -q share, in place.
+  void (*settle_signs)(const PoseLayout&, float* pose);
+
+  // Puts each rotation on the side of the one in `before`, in place.
+  void (*follow_signs)(const PoseLayout&, const float* before, float* pose);
+
+  bool (*is_finite)(const PoseLayout&, const float* pose);
+  uint64_t (*digest)(const void* bytes, size_t size);
+};
+
+// How many floats of scratch the mesh-space kernels need.
+inline size_t scratch_floats(const PoseLayout& layout) { return 3 * static_cast<size_t>(layout.first_group() + lanes); }
+
+// The instruction sets that this build and this processor share, best first. The last is "scalar".
+const std::vector<Kernels>& available_kernels();
+
+// "auto" is the best. Throws Error for a name that is not available.
+const Kernels& find_kernels(const std::string& name);
+
+}  // namespace posebake

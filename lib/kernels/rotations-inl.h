@@ -1,0 +1,88 @@
+// Quaternion arithmetic on a vector of joints. Included once for each instruction set, as Highway requires.
+#if defined(POSEBAKE_KERNELS_ROTATIONS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef POSEBAKE_KERNELS_ROTATIONS_INL_H
+#undef POSEBAKE_KERNELS_ROTATIONS_INL_H
+#else
+#define POSEBAKE_KERNELS_ROTATIONS_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "kernels/kernels.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace posebake::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Tag = hn::CappedTag<float, lanes>;
+using Floats = hn::Vec<Tag>;
+using Choice = hn::Mask<Tag>;
+constexpr Tag tag;
+constexpr int width = static_cast<int>(hn::MaxLanes(tag));
+
+struct Rotations {
+  Floats x, y, z, w;
+};
+
+HWY_INLINE Floats all(float value) { return hn::Set(tag, value); }
+HWY_INLINE Floats load(const float* row) { return hn::Load(tag, row); }
+HWY_INLINE void store(Floats values, float* row) { hn::Store(values, tag, row); }
+
+// Exact when the two are equal.
+HWY_INLINE Floats toward(Floats from, Floats to, Floats share) { return from + (to - from) * share; }
+
+HWY_INLINE Rotations no_rotations() { return {all(0), all(0), all(0), all(1)}; }
+
+HWY_INLINE Rotations load_rotations(const float* x) {
+  return {load(x), load(x + lanes), load(x + 2 * lanes), load(x + 3 * lanes)};
+}
+
+HWY_INLINE void store_rotations(const Rotations& q, float* x) {
+  store(q.x, x);
+  store(q.y, x + lanes);
+  store(q.z, x + 2 * lanes);
+  store(q.w, x + 3 * lanes);
+}
+
+HWY_INLINE Rotations times(const Rotations& q, Floats k) { return {q.x * k, q.y * k, q.z * k, q.w * k}; }
+HWY_INLINE Rotations plus(const Rotations& a, const Rotations& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+}
+HWY_INLINE Floats dots(const Rotations& a, const Rotations& b) {
+  return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
+}
+HWY_INLINE Rotations inverses(const Rotations& q) { return {hn::Neg(q.x), hn::Neg(q.y), hn::Neg(q.z), q.w}; }
+HWY_INLINE Rotations unit(const Rotations& q) { return times(q, all(1) / hn::Sqrt(dots(q, q))); }
+
+HWY_INLINE Rotations product(const Rotations& a, const Rotations& b) {
+  return {(a.x * b.w + a.w * b.x) + (a.y * b.z - a.z * b.y), (a.y * b.w + a.z * b.x) + (a.w * b.y - a.x * b.z),
+          (a.z * b.w - a.y * b.x) + (a.x * b.y + a.w * b.z), (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
+}
+
+HWY_INLINE Rotations choose(Choice first, const Rotations& a, const Rotations& b) {
+  return {hn::IfThenElse(first, a.x, b.x), hn::IfThenElse(first, a.y, b.y), hn::IfThenElse(first, a.z, b.z),
+          hn::IfThenElse(first, a.w, b.w)};
+}
+
+// `weight`, negated where the two are on opposite sides.
+HWY_INLINE Floats signed_weight(const Rotations& a, const Rotations& b, Floats weight) {
+  return hn::IfThenElse(dots(a, b) < all(0), hn::Neg(weight), weight);
+}
+
+HWY_INLINE Choice equal(const Rotations& a, const Rotations& b) {
+  return hn::And(hn::And(a.x == b.x, a.y == b.y), hn::And(a.z == b.z, a.w == b.w));
+}
+
+HWY_INLINE Choice same_turn(const Rotations& a, const Rotations& b) {
+  return equal(a, times(b, signed_weight(a, b, all(1))));
+}
+
+HWY_INLINE Rotations blend(const Rotations& a, const Rotations& b, Floats share) {
+  return unit(plus(times(a, all(1) - share), times(b, signed_weight(a, b, share))));
+}
+
+}  // namespace posebake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

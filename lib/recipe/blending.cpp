@@ -1,0 +1,135 @@
+#include "recipe/blending.h"
+
+#include <algorithm>
+
+namespace posebake {
+namespace {
+
+using Inputs = std::span<const PoseRef>;
+using Numbers = std::span<const double>;
+
+// An operation with no data of its own.
+template <void (*work)(PosePass&, Inputs, Numbers, float*)>
+struct Plain : Operation {
+  void run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const override {
+    work(pass, inputs, numbers, out);
+  }
+};
+
+template <void (*work)(PosePass&, Inputs, Numbers, float*)>
+const Plain<work> plain{};
+
+void run_mix(PosePass& pass, Inputs inputs, Numbers /*numbers*/, float* out) {
+  pass.mix(inputs, pass.rig().layout.groups, out);
+}
+
+void run_mix_differences(PosePass& pass, Inputs inputs, Numbers /*numbers*/, float* out) {
+  pass.mix(inputs, pass.rig().layout.groups + pass.rig().layout.mark_groups, out);
+}
+
+void run_add(PosePass& pass, Inputs inputs, Numbers numbers, float* out) {
+  pass.kernels().add(pass.rig().layout, pass.read(inputs[0]), pass.read(inputs[1]), static_cast<float>(numbers[0]), out);
+}
+
+void run_add_in_mesh(PosePass& pass, Inputs inputs, Numbers numbers, float* out) {
+  pass.kernels().add_in_mesh(pass.rig().layout, pass.rig().hierarchy(), pass.read(inputs[0]), pass.read(inputs[1]),
+                             static_cast<float>(numbers[0]), pass.scratch(), out);
+}
+
+void run_blend_by_joint(PosePass& pass, Inputs inputs, Numbers numbers, float* out) {
+  const PoseLayout& layout = pass.rig().layout;
+  float* shares = pass.temporary_pose();
+  std::fill_n(shares, layout.stride(), static_cast<float>(numbers.back()));
+  std::copy(numbers.begin(), numbers.end() - 1, shares);
+  pass.kernels().layer(layout, pass.read(inputs[0]), pass.read(inputs[1]), shares, 1, out);
+}
+
+void run_place(PosePass& pass, Inputs inputs, Numbers n, float* out) {
+  const Placement placement{{n[0], n[1], n[2]}, {n[3], n[4], n[5], n[6]}};
+  const Rig& rig = pass.rig();
+  pass.copy(inputs[0], out);
+  for (int joint = 0; joint < rig.layout.joints; ++joint) {
+    if (rig.parents[joint] >= 0) continue;
+    const Transform own = rig.layout.get(out, joint);
+    rig.layout.set(out, joint, {placement.point(own.translation), placement.rotation * own.rotation, own.scale});
+  }
+}
+
+template <class Test>
+std::vector<int32_t> with_ancestors(const Rig& rig, Test wanted) {
+  std::vector<bool> needed(rig.parents.size());
+  std::vector<int32_t> joints;
+  for (int32_t joint = rig.layout.joints - 1; joint >= 0; --joint) {
+    if (!needed[joint] && !wanted(joint)) continue;
+    joints.push_back(joint);
+    if (rig.parents[joint] >= 0) needed[rig.parents[joint]] = true;
+  }
+  std::reverse(joints.begin(), joints.end());
+  return joints;
+}
+
+}  // namespace
+
+PoseRef mix_poses(Recipe& recipe, Inputs inputs) {
+  return inputs.size() == 1 ? inputs[0] : recipe.add(plain<run_mix>, inputs);
+}
+
+PoseRef mix_differences(Recipe& recipe, Inputs inputs) {
+  return inputs.size() == 1 ? inputs[0] : recipe.add(plain<run_mix_differences>, inputs);
+}
+
+PoseRef add_difference(Recipe& recipe, const PoseRef& base, const PoseRef& difference, double weight, Space space) {
+  if (space == Space::mesh) return recipe.add(plain<run_add_in_mesh>, {base, difference}, {weight});
+  return recipe.add(plain<run_add>, {base, difference}, {weight});
+}
+
+PoseRef blend_by_joint(Recipe& recipe, const PoseRef& base, const PoseRef& pose, Numbers shares) {
+  const PoseRef both[] = {base, pose};
+  return recipe.add(plain<run_blend_by_joint>, both, shares);
+}
+
+PoseRef place_pose(Recipe& recipe, const PoseRef& pose, const Placement& placement) {
+  if (placement == Placement{}) return pose;
+  const auto& [p, q] = placement;
+  return recipe.add(plain<run_place>, {pose}, {p.x, p.y, p.z, q.x, q.y, q.z, q.w});
+}
+
+Subtract::Subtract(const Rig& rig, Rows reference, Space space)
+    : reference_(std::move(reference)), reference_in_mesh_(reference_), space_(space) {
+  PosePass pass(rig, available_kernels().front());
+  pass.kernels().to_mesh(rig.layout, rig.hierarchy(), reference_.data(), pass.scratch(), reference_in_mesh_.data());
+}
+
+Rows Subtract::of_fixed(const Rig& rig, const float* pose) const {
+  PosePass pass(rig, available_kernels().front());
+  Rows difference(rig.layout.stride());
+  const PoseRef input{nullptr, pose};
+  run(pass, {&input, 1}, {}, difference.data());
+  return difference;
+}
+
+void Subtract::run(PosePass& pass, Inputs inputs, Numbers /*numbers*/, float* out) const {
+  const Rig& rig = pass.rig();
+  if (space_ == Space::local) return pass.kernels().subtract(rig.layout, pass.read(inputs[0]), reference_.data(), out);
+  pass.kernels().subtract_in_mesh(rig.layout, rig.hierarchy(), pass.read(inputs[0]), reference_.data(),
+                                  reference_in_mesh_.data(), pass.scratch(), out);
+}
+
+BlendLayer::BlendLayer(const Rig& rig, Rows shares, Space space) : shares_(std::move(shares)), space_(space) {
+  const auto above = [&](int joint) { return shares_[rig.parents[joint] < 0 ? joint : rig.parents[joint]]; };
+  touched_ = with_ancestors(rig, [&](int joint) { return shares_[joint] != 0 || above(joint) != 0; });
+  seam_ = with_ancestors(rig, [&](int joint) {
+    return shares_[joint] != above(joint) || (shares_[joint] != 0 && shares_[joint] != 1);
+  });
+}
+
+void BlendLayer::run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const {
+  const Rig& rig = pass.rig();
+  const float *base = pass.read(inputs[0]), *pose = pass.read(inputs[1]);
+  const auto weight = static_cast<float>(numbers[0]);
+  if (space_ == Space::local) return pass.kernels().layer(rig.layout, base, pose, shares_.data(), weight, out);
+  pass.kernels().layer_in_mesh(rig.layout, {rig.parents, weight == 1 ? seam_ : touched_}, base, pose, shares_.data(),
+                               weight, pass.scratch(), out);
+}
+
+}  // namespace posebake

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "math/facing.h"
+#include "recipe/pose_pass.h"
+
+// The operations that combine poses, and the functions that put them in a recipe.
+namespace posebake {
+
+enum class Space { local, mesh };
+
+// By the inputs' weights. A single input costs no step.
+PoseRef mix_poses(Recipe& recipe, std::span<const PoseRef> inputs);
+PoseRef mix_differences(Recipe& recipe, std::span<const PoseRef> inputs);
+PoseRef add_difference(Recipe& recipe, const PoseRef& base, const PoseRef& difference, double weight, Space space);
+
+// `shares` has a number for each joint, then one for all curves.
+PoseRef blend_by_joint(Recipe& recipe, const PoseRef& base, const PoseRef& pose, std::span<const double> shares);
+
+// Moves the whole character, through its top joints.
+PoseRef place_pose(Recipe& recipe, const PoseRef& pose, const Placement& placement);
+
+// Takes a fixed reference pose away from its input.
+class Subtract : public Operation {
+ public:
+  Subtract(const Rig& rig, Rows reference, Space space);
+
+  Space space() const { return space_; }
+  const Rows& reference() const { return reference_; }
+
+  // The difference of a pose that never changes, worked out once.
+  Rows of_fixed(const Rig& rig, const float* pose) const;
+
+  void run(PosePass& pass, std::span<const PoseRef> inputs, std::span<const double> numbers, float* out) const override;
+
+ private:
+  Rows reference_;
+  Rows reference_in_mesh_;
+  Space space_;
+};
+
+// Blends its second input over its first, by its one number times fixed shares.
+class BlendLayer : public Operation {
+ public:
+  BlendLayer(const Rig& rig, Rows shares, Space space);
+
+  const Rows& shares() const { return shares_; }
+  Space space() const { return space_; }
+
+  void run(PosePass& pass, std::span<const PoseRef> inputs, std::span<const double> numbers, float* out) const override;
+
+ private:
+  Rows shares_;
+  Space space_;
+
+  // The joints that need mesh-space work, at full weight and at any other.
+  std::vector<int32_t> seam_;
+  std::vector<int32_t> touched_;
+};
+
+}  // namespace posebake

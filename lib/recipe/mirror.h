@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+
+#include "recipe/pose_pass.h"
+
+namespace posebake {
+
+// Reflects a pose from left to right. What is reflected is each joint's change from the rest pose, so it does not
+// matter how the rig's joint axes point.
+class Mirror : public Operation {
+ public:
+  // `side` is the model axis that changes sign. A twin of -1 leaves that joint's local transform as it is.
+  Mirror(const Rig& rig, int side, const std::vector<int>& joint_twins, std::vector<int> curve_twins);
+
+  void run(PosePass& pass, std::span<const PoseRef> inputs, std::span<const double> numbers, float* out) const override;
+
+ private:
+  struct Pairing {
+    int twin = -1;
+    Quat correction;  // from the twin's reflected axes to this joint's own
+    std::array<int, 3> scale_axes{0, 1, 2};
+  };
+
+  Quat reflected(const Quat& q) const;
+
+  int side_;
+  std::vector<Pairing> joints_;
+  std::vector<int> curve_twins_;
+};
+
+}  // namespace posebake

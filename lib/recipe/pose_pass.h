@@ -1,0 +1,48 @@
+#pragma once
+
+#include "recipe/recipe.h"
+#include "recipe/rig.h"
+
+namespace posebake {
+
+// A number that only the pose pass can know, such as how far an IK chain missed.
+struct Measurement {
+  int node;
+  const char* name;
+  double value;
+};
+
+// Runs recipes. It holds only scratch memory, so each thread has one and the order of frames does not matter.
+class PosePass {
+ public:
+  PosePass(const Rig& rig, const Kernels& kernels);
+
+  // `pose` is the recipe's result or any of its steps.
+  void evaluate(const Recipe& recipe, const PoseRef& pose, float* out);
+  const std::vector<Measurement>& measurements() const { return measurements_; }
+
+  // The rest is for operations.
+  const Rig& rig() const { return rig_; }
+  const Kernels& kernels() const { return kernels_; }
+  float* scratch() { return scratch_.data(); }
+
+  // An input as a whole pose, valid until the operation returns.
+  const float* read(const PoseRef& pose);
+  float* temporary_pose();
+  void copy(const PoseRef& pose, float* out);
+  void mix(std::span<const PoseRef> inputs, int groups, float* out);
+  void measure(const Measurement& measurement) { measurements_.push_back(measurement); }
+
+ private:
+  const Rig& rig_;
+  const Kernels& kernels_;
+  std::vector<Rows> results_;
+  std::vector<Rows> temporaries_;
+  size_t temporaries_used_ = 0;
+  std::vector<MixSource> sources_;
+  std::vector<int32_t> nothing_moves_;
+  Rows scratch_;
+  std::vector<Measurement> measurements_;
+};
+
+}  // namespace posebake

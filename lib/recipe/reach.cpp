@@ -1,0 +1,162 @@
+#include "recipe/reach.h"
+
+#include <algorithm>
+
+#include "math/functions.h"
+
+namespace posebake {
+namespace {
+
+constexpr double negligible = 1e-9;
+
+// Applies a model-space turn to one joint; all below it follow.
+void turn_joint(const Rig& rig, float* pose, int joint, const Quat& turn) {
+  const ModelJoint parent = rig.in_model_space(pose, rig.parents[joint]);
+  const Quat seen = inverse(parent.rotation) * turn * parent.rotation;
+  const Quat own = ModelJoint{{}, {}, parent.scale}.child({{}, seen}).rotation;
+  float* at = pose + PoseLayout::rotation(joint);
+  store_rotation(at, normalized(own * load_rotation(at)));
+}
+
+void fade_joint(const float* from, float* pose, int joint, double weight) {
+  const int at = PoseLayout::rotation(joint);
+  if (weight < 1) store_rotation(pose + at, slerp(load_rotation(from + at), load_rotation(pose + at), weight));
+}
+
+// The turn about `pivot` after which a ray passes through `target`, or as near to it as it can.
+Quat aiming_turn(const Vec3& pivot, const Vec3& origin, const Vec3& direction, const Vec3& target) {
+  const Vec3 arm = origin - pivot, wanted = target - pivot;
+  const double along = dot(arm, direction);
+  const double reach = std::sqrt(std::max(0.0, along * along - dot(arm, arm) + dot(wanted, wanted))) - along;
+  return reach > negligible ? rotation_between(arm + direction * reach, wanted) : rotation_between(direction, wanted);
+}
+
+// Where the joint between two bones lies when their far end is as near to `goal` as it can be, bent toward `hint`.
+std::pair<Vec3, Vec3> bend(const Vec3& root, double upper, double lower, const Vec3& goal, const Vec3& hint,
+                           const Vec3& fallback) {
+  Vec3 line = normalized(goal - root);
+  if (line == Vec3{}) line = length(hint - root) > 0 ? perpendicular(hint - root) : Vec3{0, 0, 1};
+  const double span = std::clamp(length(goal - root), std::abs(upper - lower), upper + lower);
+  const auto across = [&](const Vec3& point) { return point - root - line * dot(point - root, line); };
+  Vec3 side = across(hint);
+  if (length(side) < 1e-6 * (upper + lower)) side = across(fallback);
+  side = length(side) < 1e-6 * (upper + lower) ? perpendicular(line) : normalized(side);
+  const double along = span > negligible ? (upper * upper - lower * lower + span * span) / (2 * span) : 0;
+  return {root + line * along + side * std::sqrt(std::max(0.0, upper * upper - along * along)), root + line * span};
+}
+
+Vec3 at_distance(const Vec3& from, const Vec3& toward, double distance) {
+  const Vec3 direction = normalized(toward - from);
+  return from + (direction == Vec3{} ? Vec3{0, 1, 0} : direction) * distance;
+}
+
+}  // namespace
+
+Vec3 Anchor::in_model_space(const Rig& rig, const float* pose, std::span<const double> xyz) const {
+  const Vec3 point{xyz[0], xyz[1], xyz[2]};
+  return joint < 0 ? point : Socket{joint, point}.position_on(rig.in_model_space(pose, joint));
+}
+
+void LookAt::run(PosePass& pass, std::span<const PoseRef> inputs, std::span<const double> numbers, float* out) const {
+  constexpr int most_rounds = 8;
+  constexpr double close_enough = 1e-3;
+  const Rig& rig = pass.rig();
+  const float* pose = pass.read(inputs[0]);
+  pass.copy({nullptr, pose}, out);
+  const Vec3 goal = target.in_model_space(rig, pose, numbers.subspan(1));
+  const auto miss = [&] {
+    const ModelJoint carrier = rig.in_model_space(out, socket.joint);
+    return angle_between(socket.direction_on(carrier), goal - socket.position_on(carrier));
+  };
+  // One round is enough unless a link meets its limit; further rounds hand what is left to the others.
+  for (int round = 0; round < most_rounds && miss() > close_enough; ++round) {
+    double shares_left = 0;
+    for (const Link& link : links) shares_left += link.share;
+    for (const Link& link : links) {
+      if (link.share <= 0) continue;
+      const ModelJoint carrier = rig.in_model_space(out, socket.joint);
+      const Quat whole = aiming_turn(rig.in_model_space(out, link.joint).position(), socket.position_on(carrier),
+                                     socket.direction_on(carrier), goal);
+      turn_joint(rig, out, link.joint, slerp({}, whole, std::min(1.0, link.share / shares_left)));
+      shares_left -= link.share;
+      const int at = PoseLayout::rotation(link.joint);
+      const double turned = angle_between(load_rotation(pose + at), load_rotation(out + at));
+      if (turned > link.limit) fade_joint(pose, out, link.joint, link.limit / turned);
+    }
+  }
+  for (const Link& link : links) fade_joint(pose, out, link.joint, numbers[0]);
+  pass.measure({node, "miss", miss()});
+}
+
+void ReachChain::run(PosePass& pass, std::span<const PoseRef> inputs, std::span<const double> numbers,
+                     float* out) const {
+  const Rig& rig = pass.rig();
+  const float* pose = pass.read(inputs[0]);
+  pass.copy({nullptr, pose}, out);
+  const Vec3 goal = target.in_model_space(rig, pose, numbers.subspan(1));
+  const auto position = [&](size_t link) { return rig.in_model_space(out, joints[link]).position(); };
+  thread_local std::vector<Vec3> points;
+  points.resize(joints.size());
+  for (size_t link = 0; link < joints.size(); ++link) points[link] = position(link);
+  solve(rig, pose, numbers, goal, points);
+
+  // The chain swings as a whole first, so that an elbow stays a hinge and no bone is twisted on its way.
+  const Vec3 root = points.front(), line = normalized(points.back() - root);
+  turn_joint(rig, out, joints[0], rotation_between(position(joints.size() - 1) - root, line));
+  const auto across = [&](const Vec3& point) { return point - root - line * dot(point - root, line); };
+  const Vec3 bent = across(position(1)), wanted = across(points[1]);
+  if (length(bent) > 1e-4 && length(wanted) > 1e-4) {
+    turn_joint(rig, out, joints[0], axis_angle(line, math::atan2(dot(cross(bent, wanted), line), dot(bent, wanted))));
+  }
+  for (size_t link = 0; link + 1 < joints.size(); ++link) {
+    const Vec3 pivot = position(link);
+    turn_joint(rig, out, joints[link], rotation_between(position(link + 1) - pivot, points[link + 1] - pivot));
+  }
+  if (keep_tip_rotation) {
+    const Quat was = rig.in_model_space(pose, joints.back()).rotation;
+    turn_joint(rig, out, joints.back(), was * inverse(rig.in_model_space(out, joints.back()).rotation));
+  }
+  for (const int joint : joints) fade_joint(pose, out, joint, numbers[0]);
+  pass.measure({node, "miss", length(position(joints.size() - 1) - goal)});
+}
+
+void TwoBoneIk::solve(const Rig& rig, const float* pose, std::span<const double> numbers, const Vec3& goal,
+                      std::vector<Vec3>& points) const {
+  const Vec3 root = points[0];
+  const Vec3 swung = root + rotate(rotation_between(points[2] - root, goal - root), points[1] - root);
+  const Vec3 hint = numbers.size() > 4 ? pole.in_model_space(rig, pose, numbers.subspan(4)) : swung;
+  std::tie(points[1], points[2]) = bend(root, length(points[1] - root), length(points[2] - points[1]), goal, hint, swung);
+}
+
+void Fabrik::solve(const Rig& /*rig*/, const float* /*pose*/, std::span<const double> /*numbers*/, const Vec3& goal,
+                   std::vector<Vec3>& points) const {
+  const size_t bones = points.size() - 1;
+  thread_local std::vector<double> lengths;
+  lengths.resize(bones);
+  for (size_t i = 0; i < bones; ++i) lengths[i] = length(points[i + 1] - points[i]);
+  const Vec3 root = points[0];
+  for (int round = 0; round < iterations && length(points[bones] - goal) > tolerance; ++round) {
+    points[bones] = goal;
+    for (size_t i = bones; i-- > 1;) points[i] = at_distance(points[i + 1], points[i], lengths[i]);
+    for (size_t i = 0; i < bones; ++i) points[i + 1] = at_distance(points[i], points[i + 1], lengths[i]);
+  }
+  if (length(points[bones] - goal) <= tolerance) return;
+
+  // The sweeps crawl near full stretch and stall on a straight chain. So finish exactly: put each joint, as near to
+  // where it is as can be, at a distance from the goal that the bones below it can span.
+  points[0] = root;
+  for (size_t i = 0; i < bones; ++i) {
+    double total = 0, longest = 0;
+    for (size_t below = i + 1; below < bones; ++below) {
+      total += lengths[below];
+      longest = std::max(longest, lengths[below]);
+    }
+    const Vec3 next = at_distance(points[i], points[i + 1], lengths[i]);
+    const double apart = length(goal - points[i]);
+    double gap = std::clamp(length(goal - next), std::min(total, std::max(0.0, 2 * longest - total)), total);
+    gap = std::clamp(gap, std::abs(apart - lengths[i]), apart + lengths[i]);
+    points[i + 1] = bend(points[i], lengths[i], gap, goal, next, next).first;
+  }
+}
+
+}  // namespace posebake

@@ -1,0 +1,128 @@
+#include "rig/clip.h"
+
+#include <algorithm>
+
+#include "base/time.h"
+#include "rig/key_times.h"
+
+namespace posebake {
+namespace {
+
+void store_value(float* x, const Track::Value& value, int width) {
+  for (int i = 0; i < width; ++i) x[i * lanes] = static_cast<float>(value[i]);
+}
+
+// The rotation block or the group that holds a float of a pose, counting blocks first.
+int unit_of(int offset, const PoseLayout& layout) {
+  if (offset < layout.first_group()) return offset / rotation_floats;
+  return layout.blocks + (offset - layout.first_group()) / group_floats;
+}
+
+int start_of_unit(int unit, const PoseLayout& layout) {
+  return unit < layout.blocks ? unit * rotation_floats : layout.first_group() + (unit - layout.blocks) * group_floats;
+}
+
+}  // namespace
+
+Clip::Clip(const Take& take, const Skeleton& skeleton, double start, double end) : start_(start) {
+  const PoseLayout layout(skeleton);
+  first_pose_ = rest_pose(layout, skeleton);
+  std::vector<Channel> moving;
+  const auto add = [&](const Track& track, int offset) {
+    if (track.empty()) return;
+    store_value(&first_pose_[offset], track.at(start), track.width);
+    if (end > start && !track.constant()) moving.push_back({&track, offset});
+  };
+  for (int joint = 0; joint < static_cast<int>(take.joints.size()); ++joint) {
+    add(take.joints[joint].translation, layout.translation(joint));
+    add(take.joints[joint].rotation, PoseLayout::rotation(joint));
+    add(take.joints[joint].scale, layout.scale(joint));
+  }
+  for (int i = 0; i < static_cast<int>(take.curves.size()); ++i) add(take.curves[i], layout.curve(i));
+
+  std::vector<const Track*> tracks;
+  tracks.reserve(moving.size());
+  for (const Channel& channel : moving) tracks.push_back(channel.track);
+  SharedTimes shared = share_key_times(tracks, start, end, layout.pose_floats());
+  times_ = std::move(shared.times);
+  std::vector<Channel> dense;
+  for (size_t i = 0; i < moving.size(); ++i) {
+    if (shared.covers[i]) {
+      dense.push_back(moving[i]);
+    } else {
+      loose_.push_back({*moving[i].track, moving[i].offset});
+    }
+  }
+  place_channels(dense, layout);
+  fill_keys(dense, layout);
+  index_times();
+}
+
+void Clip::place_channels(const std::vector<Channel>& channels, const PoseLayout& layout) {
+  offsets_.assign(layout.blocks + layout.groups, -1);
+  for (const Channel& channel : channels) offsets_[unit_of(channel.offset, layout)] = 0;
+  for (int unit = 0; unit < static_cast<int>(offsets_.size()); ++unit) {
+    if (offsets_[unit] < 0) continue;
+    offsets_[unit] = key_floats_;
+    key_floats_ += unit < layout.blocks ? moving_rotation_floats : group_floats;
+  }
+}
+
+int Clip::offset_in_key(int pose_offset, const PoseLayout& layout) const {
+  const int unit = unit_of(pose_offset, layout);
+  return offsets_[unit] + pose_offset - start_of_unit(unit, layout);
+}
+
+void Clip::fill_keys(const std::vector<Channel>& channels, const PoseLayout& layout) {
+  keys_.resize(times_.size() * key_floats_);
+  for (size_t key = 0; key < times_.size() && key_floats_ > 0; ++key) {
+    float* row = &keys_[key * key_floats_];
+    for (int unit = 0; unit < static_cast<int>(offsets_.size()); ++unit) {
+      if (offsets_[unit] < 0) continue;
+      std::copy_n(&first_pose_[start_of_unit(unit, layout)], unit < layout.blocks ? rotation_floats : group_floats,
+                  row + offsets_[unit]);
+    }
+    const bool before_jump = key + 1 < times_.size() && times_[key + 1] == times_[key];
+    for (const auto& [track, pose_offset] : channels) {
+      float* x = row + offset_in_key(pose_offset, layout);
+      const double time = start_ + times_[key];
+      store_value(x, before_jump ? track->just_before(time) : track->at(time), track->width);
+      if (track->width != 4 || key == 0) continue;
+      float* earlier = x - key_floats_;
+      const Quat from = load_rotation(earlier), to = beside(load_rotation(x), from), gap = to + -from;
+      store_rotation(x, to);
+      earlier[rotation_floats] = static_cast<float>(-dot(gap, gap) / 2);
+    }
+  }
+}
+
+void Clip::index_times() {
+  inverse_spans_.resize(times_.size());
+  for (size_t key = 0; key + 1 < times_.size(); ++key) {
+    if (times_[key + 1] > times_[key]) inverse_spans_[key] = 1 / (times_[key + 1] - times_[key]);
+  }
+  buckets_.resize(4 * times_.size());
+  buckets_per_second_ = duration() > 0 ? static_cast<double>(buckets_.size() - 1) / duration() : 0;
+  uint32_t key = 0;
+  for (size_t bucket = 1; bucket < buckets_.size(); ++bucket) {
+    while (key + 1 < times_.size() && times_[key + 1] * buckets_per_second_ < static_cast<double>(bucket)) ++key;
+    buckets_[bucket] = key;
+  }
+}
+
+Clip::Position Clip::locate(double time) const {
+  time = std::clamp(time, 0.0, duration());
+  size_t key = buckets_[static_cast<int64_t>(time * buckets_per_second_)];
+  while (key + 1 < times_.size() && reached(time, times_[key + 1])) ++key;
+  const float* from = keys_.data() + key * key_floats_;
+  const double past = time - times_[key];
+  if (past <= time_tolerance) return {from, from, 0};
+  return {from, from + key_floats_, static_cast<float>(past * inverse_spans_[key])};
+}
+
+void Clip::sample_loose_tracks(double time, float* pose) const {
+  time = start_ + std::clamp(time, 0.0, duration());
+  for (const auto& [track, offset] : loose_) store_value(pose + offset, track.at(time), track.width);
+}
+
+}  // namespace posebake

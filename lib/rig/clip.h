@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+
+#include "rig/pose.h"
+#include "rig/take.h"
+
+namespace posebake {
+
+// A take laid out for sampling. All channels share one list of key times, so a sample is two neighbouring keys and a
+// blend. Blocks that never move are left out of the keys and read from the first pose.
+class Clip {
+ public:
+  // A moving rotation block has a fifth row: the cosine of the arc to the next key, less 1.
+  static constexpr int moving_rotation_floats = rotation_floats + lanes;
+
+  struct Position {
+    const float* from;
+    const float* to;
+    float fraction;
+  };
+
+  // The part of the take from `start` to `end`, which becomes time 0 to `duration()`.
+  Clip(const Take& take, const Skeleton& skeleton, double start, double end);
+
+  double duration() const { return times_.back(); }
+  bool moves() const { return key_floats_ > 0 || !loose_.empty(); }
+  const float* first_pose() const { return first_pose_.data(); }
+
+  // For each rotation block and then each group: where it lies within a key, or -1 if it never moves.
+  const int32_t* offsets() const { return offsets_.data(); }
+
+  Position locate(double time) const;
+
+  // Cubic splines, and keys so scattered that shared times would take too much memory, are sampled one by one.
+  bool has_loose_tracks() const { return !loose_.empty(); }
+  void sample_loose_tracks(double time, float* pose) const;
+
+ private:
+  struct Channel {
+    const Track* track;
+    int offset;  // in a pose
+  };
+  struct LooseTrack {
+    Track track;
+    int offset;
+  };
+
+  void place_channels(const std::vector<Channel>& channels, const PoseLayout& layout);
+  int offset_in_key(int pose_offset, const PoseLayout& layout) const;
+  void fill_keys(const std::vector<Channel>& channels, const PoseLayout& layout);
+  void index_times();
+
+  double start_;
+  Rows first_pose_;
+  std::vector<int32_t> offsets_;
+  int key_floats_ = 0;
+  Rows keys_;
+  std::vector<double> times_;  // a time given twice is a jump
+  std::vector<double> inverse_spans_;
+  std::vector<uint32_t> buckets_;  // the last key at or before each even step of time
+  double buckets_per_second_ = 0;
+  std::vector<LooseTrack> loose_;
+};
+
+}  // namespace posebake

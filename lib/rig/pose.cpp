@@ -1,0 +1,42 @@
+#include "rig/pose.h"
+
+namespace posebake {
+
+PoseLayout::PoseLayout(const Skeleton& skeleton)
+    : joints(skeleton.size()),
+      curves(static_cast<int>(skeleton.curves.size())),
+      blocks((joints + lanes - 1) / lanes),
+      groups(2 * blocks + (curves + group_floats - 1) / group_floats),
+      mark_groups((blocks + 2) / 3) {}
+
+Transform PoseLayout::get(const float* pose, int joint) const {
+  return {load_vector(pose + translation(joint)), load_rotation(pose + rotation(joint)),
+          load_vector(pose + scale(joint))};
+}
+
+void PoseLayout::set(float* pose, int joint, const Transform& transform) const {
+  store_vector(pose + translation(joint), transform.translation);
+  store_rotation(pose + rotation(joint), transform.rotation);
+  store_vector(pose + scale(joint), transform.scale);
+}
+
+std::vector<Transform> PoseLayout::transforms(const float* pose) const {
+  std::vector<Transform> all(joints);
+  for (int joint = 0; joint < joints; ++joint) all[joint] = get(pose, joint);
+  return all;
+}
+
+Rows identity_pose(const PoseLayout& layout) {
+  Rows pose(layout.stride());
+  for (int joint = 0; joint < layout.blocks * lanes; ++joint) layout.set(pose.data(), joint, {});
+  return pose;
+}
+
+Rows rest_pose(const PoseLayout& layout, const Skeleton& skeleton) {
+  Rows pose = identity_pose(layout);
+  for (int joint = 0; joint < layout.joints; ++joint) layout.set(pose.data(), joint, skeleton.joints[joint].rest);
+  for (int i = 0; i < layout.curves; ++i) pose[layout.curve(i)] = static_cast<float>(skeleton.curves[i].rest);
+  return pose;
+}
+
+}  // namespace posebake

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <vector>
+
+#include "rig/skeleton.h"
+
+namespace posebake {
+
+// Joints are stored sixteen to a block whatever the processor's vector width, so that a pose has the same bytes
+// everywhere. Spare lanes hold the identity.
+constexpr int lanes = 16;
+constexpr int rotation_floats = 4 * lanes;  // a block's x, y, z and w rows
+constexpr int group_floats = 3 * lanes;     // a block's translations or scales, or 48 curves
+
+// Where each channel lies among a pose's floats: all rotation blocks, then the groups that blend linearly
+// (translations, scales, curves). A difference of two poses has further groups that mark the joints it turns.
+struct PoseLayout {
+  int joints = 0;
+  int curves = 0;
+  int blocks = 0;
+  int groups = 0;
+  int mark_groups = 0;
+
+  PoseLayout() = default;
+  explicit PoseLayout(const Skeleton& skeleton);
+
+  int first_group() const { return blocks * rotation_floats; }
+  int pose_floats() const { return first_group() + groups * group_floats; }
+  int stride() const { return pose_floats() + mark_groups * group_floats; }
+
+  // Of the x component; the others follow `lanes` apart.
+  static int rotation(int joint) { return joint / lanes * rotation_floats + joint % lanes; }
+  int translation(int joint) const { return first_group() + joint / lanes * group_floats + joint % lanes; }
+  int scale(int joint) const { return translation(joint) + blocks * group_floats; }
+  int curve(int index) const { return first_group() + 2 * blocks * group_floats + index; }
+  int mark(int joint) const { return pose_floats() + joint; }
+
+  Transform get(const float* pose, int joint) const;
+  void set(float* pose, int joint, const Transform& transform) const;
+  std::vector<Transform> transforms(const float* pose) const;
+};
+
+inline Vec3 load_vector(const float* x) { return {x[0], x[lanes], x[2 * lanes]}; }
+inline Quat load_rotation(const float* x) { return {x[0], x[lanes], x[2 * lanes], x[3 * lanes]}; }
+
+inline void store_vector(float* x, const Vec3& v) {
+  for (int axis = 0; axis < 3; ++axis) x[axis * lanes] = static_cast<float>(v[axis]);
+}
+
+inline void store_rotation(float* x, const Quat& q) {
+  store_vector(x, q.axis_part());
+  x[3 * lanes] = static_cast<float>(q.w);
+}
+
+template <class T>
+struct RowAligned {
+  using value_type = T;
+  static constexpr std::align_val_t alignment{lanes * sizeof(float)};
+
+  RowAligned() = default;
+  template <class Other>
+  explicit RowAligned(const RowAligned<Other>& /*other*/) {}
+
+  T* allocate(size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), alignment)); }
+  void deallocate(T* block, size_t /*count*/) { ::operator delete(block, alignment); }
+  bool operator==(const RowAligned&) const = default;
+};
+
+// Floats that vector code can load whole rows from.
+using Rows = std::vector<float, RowAligned<float>>;
+
+// No rotation, no translation, scale 1 and curves at 0.
+Rows identity_pose(const PoseLayout& layout);
+Rows rest_pose(const PoseLayout& layout, const Skeleton& skeleton);
+
+}  // namespace posebake

@@ -6,9 +6,9 @@ find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
-find_package(TinyGLTF REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
 # xxHash is used as a header, inlined: a call into the shared library costs more than hashing a pose.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 

@@ -25,4 +25,5 @@ posebake_layer(recipe USES kernels)
 
 posebake_layer(io USES rig
                LIBRARIES assimp::assimp FastFloat::fast_float meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
-                         TBB::tbb TinyGLTF::TinyGLTF yaml-cpp::yaml-cpp ZLIB::ZLIB)
+                         TBB::tbb yaml-cpp::yaml-cpp ZLIB::ZLIB)
+target_include_directories(posebake_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})

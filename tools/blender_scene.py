@@ -1,6 +1,6 @@
-"""What our Blender scripts share: their arguments, and importing a file into an empty scene."""
+"""What our Blender scripts share: importing a file into an empty scene, and reading its animation."""
 import builtins
-import sys
+import csv
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -10,10 +10,6 @@ import numpy
 
 # Blender 3.4's glTF add-on uses a name that NumPy 1.24 dropped.
 vars(numpy).setdefault('bool', bool)
-
-
-def script_arguments() -> list[str]:
-    return sys.argv[sys.argv.index('--') + 1:] if '--' in sys.argv else []
 
 
 def import_bvh(path: Path, **options: Any) -> None:
@@ -47,3 +43,15 @@ def take_tracks() -> list[tuple[Any, Any]]:
     """The glTF importer leaves each take as a track of that name on everything that the take animates."""
     owners = [*bpy.data.objects, *bpy.data.shape_keys]
     return [(owner, track) for owner in owners if owner.animation_data for track in owner.animation_data.nla_tracks]
+
+
+def write_positions(output: Path, frames: int) -> None:
+    """Writes where each object and bone is on each frame, with +Y up."""
+    with output.open('w', newline='', encoding='utf-8') as file:
+        rows = csv.writer(file)
+        rows.writerow(['frame', 'joint', 'tx', 'ty', 'tz'])
+        for frame in range(frames):
+            bpy.context.scene.frame_set(frame)
+            points = {item.name: item.matrix_world.translation for item in bpy.context.scene.objects}
+            points |= {bone.name: rig.matrix_world @ bone.head for rig in armatures() for bone in rig.pose.bones}
+            rows.writerows([frame, name, x, z, -y] for name, (x, y, z) in points.items())

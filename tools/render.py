@@ -7,24 +7,20 @@
 import argparse
 import fnmatch
 import math
-import os
-import shutil
 import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-try:
-    import bpy
-except ImportError:
-    blender = shutil.which('blender') or sys.exit('render.py needs blender on the PATH')
-    # A distribution's Blender takes its Python from the PATH, where a version manager's may come first.
-    os.environ['PATH'] = os.pathsep.join([os.path.dirname(blender), os.environ['PATH']])
-    os.execv(blender, [blender, '--background', '--factory-startup', '--python-exit-code', '1',
-                       '--python', __file__, '--', *sys.argv[1:]])
+from blender import run_in_blender
 
-sys.path.insert(0, str(Path(__file__).parent))
-import blender_scene  # noqa: E402
-from mathutils import Matrix, Vector  # noqa: E402
+try:
+    import blender_scene
+    import bpy
+    from mathutils import Matrix, Vector
+except ImportError:
+    if 'bpy' in sys.modules:
+        raise
+    run_in_blender(__file__, sys.argv[1:])
 
 
 class Snapshot(NamedTuple):
@@ -46,7 +42,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument('--pitch', type=float, default=10, help='degrees above the horizon')
     parser.add_argument('--columns', type=int, default=6)
     parser.add_argument('--size', type=int, default=300, help='pixels a picture')
-    return parser.parse_args(blender_scene.script_arguments())
+    return parser.parse_args()
 
 
 def play(take: str) -> float:
@@ -68,7 +64,8 @@ def play(take: str) -> float:
 def stick_figure() -> Any:
     bones = [(armature.matrix_world @ (bone.parent or bone).head, armature.matrix_world @ bone.head)
              for armature in blender_scene.armatures() for bone in armature.pose.bones]
-    points, faces = [], []
+    points: list[Any] = []
+    faces = []
     for start, end in bones:
         side = (end - start).orthogonal().normalized() * (end - start).length / 12
         other = side.cross((end - start).normalized())
@@ -165,7 +162,7 @@ def lay_out(snapshots: list[Snapshot], options: argparse.Namespace) -> None:
 def render(output: Path) -> None:
     scene = bpy.context.scene
     scene.render.engine, scene.render.filepath = 'BLENDER_WORKBENCH', str(output.resolve())
-    scene.display.shading.color_type, scene.display.render_aa = 'TEXTURE', 'FXAA'
+    scene.display.shading.color_type, scene.display.render_aa = 'TEXTURE', '5'
     scene.view_settings.view_transform, scene.view_settings.exposure = 'Standard', 0.6
     scene.world.color = (0.25, 0.29, 0.34)
     bpy.ops.render.render(write_still=True)

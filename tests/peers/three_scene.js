@@ -1,0 +1,44 @@
+// three.js's glTF loader under Node, and joint positions in the form that positions.py compares.
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Texture, Vector3 } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+
+export const POSITIONS_HEADER = 'frame,joint,tx,ty,tz\n';
+
+/** @param {string} file */
+function readBytes(file) {
+  const bytes = readFileSync(file);
+  return bytes.buffer.slice(bytes.byteOffset, bytes.byteOffset + bytes.byteLength);
+}
+
+/**
+ * Node decodes no images and fetches no files, so textures are blank and buffers come from the disk.
+ * @param {string} file
+ */
+export function loadGltf(file) {
+  const loader = new GLTFLoader().register((parser) => {
+    const loadEmbedded = parser.loadBuffer.bind(parser);
+    parser.loadBuffer = async (index) => {
+      const { uri } = parser.json.buffers[index];
+      return uri && !uri.startsWith('data:') ? readBytes(join(dirname(file), uri)) : loadEmbedded(index);
+    };
+    return { name: 'node', loadTexture: async () => new Texture() };
+  });
+  return loader.parseAsync(readBytes(file), '');
+}
+
+/**
+ * A row for each named node, in model space.
+ * @param {import('three').Object3D} scene
+ * @param {number} frame
+ */
+export function positionRows(scene, frame) {
+  let rows = '';
+  scene.updateMatrixWorld(true);
+  scene.traverse(({ userData: { name }, matrixWorld }) => {
+    const position = new Vector3().setFromMatrixPosition(matrixWorld).toArray();
+    if (name !== undefined) rows += `${frame},"${name.replaceAll('"', '""')}",${position}\n`;
+  });
+  return rows;
+}

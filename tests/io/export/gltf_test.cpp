@@ -6,7 +6,7 @@
 
 #include "gltf_fixtures.h"
 #include "io/export/gltf_takes.h"
-#include "rig/take.h"
+#include "io/import/scene.h"
 #include "support/files.h"
 
 namespace posebake::test {
@@ -202,6 +202,27 @@ TEST_CASE("what glTF cannot state directly is rewritten or reported") {
   CHECK_FALSE(glb.root["materials"][2].contains("normalTexture"));
   CHECK(glb.root["samplers"] == json::parse(R"([{"wrapS": 33071}])"));
   CHECK(glb.root["extensionsUsed"] == json{"KHR_materials_ior"});
+}
+
+TEST_CASE("both containers read back with the same joints, curves and bits") {
+  const Model model = awkward_model();
+  const Recording recording = record_wandering(two_tops, 2500, 3);
+  const Scratch scratch;
+  const bool binary = GENERATE(true, false), with_mesh = GENERATE(true, false);
+  OutputFile out(scratch / (binary ? "out.glb" : "out.gltf"));
+  (binary ? write_glb : write_gltf)({two_tops, recording, with_mesh ? &model : nullptr}, out);
+  out.commit();
+
+  const auto scene = import_scene(out.path());
+  REQUIRE(scene->skeleton.joint_names() == two_tops.joint_names());
+  const Recording read = scene->recording().value();
+  for (int joint = 0; joint < two_tops.size(); ++joint) {
+    CHECK(scene->skeleton.joints[joint].parent == two_tops.joints[joint].parent);
+    CHECK(read.joints[joint].translation.values == recording.joints[joint].translation.values);
+    CHECK(read.joints[joint].rotation.values == recording.joints[joint].rotation.values);
+    CHECK(read.joints[joint].scale.values == recording.joints[joint].scale.values);
+  }
+  CHECK(read.curves.at(scene->skeleton.find_curve("smile")).values == recording.curves[0].values);
 }
 
 TEST_CASE("Khronos's validator accepts the awkward cases in both containers") {

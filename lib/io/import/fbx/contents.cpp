@@ -4,35 +4,13 @@
 
 #include <algorithm>
 #include <numeric>
-#include <optional>
 #include <set>
 
-#include "base/limits.h"
 #include "io/import/fbx/layers.h"
+#include "io/import/fbx/morphs.h"
 
 namespace posebake::fbx {
 namespace {
-
-void make_unique(std::vector<std::string>& names, const std::string& unnamed) {
-  const std::set<std::string> given(names.begin(), names.end());
-  std::map<std::string, int> uses;
-  for (std::string& name : names) {
-    const std::string stem = name.empty() ? unnamed : name;
-    int& count = uses[name];
-    if (++count == 1 && !name.empty()) continue;
-    while (given.contains(name = fmt::format("{}_{}", stem, count))) ++count;
-  }
-}
-
-std::vector<int> finish_joints(std::vector<Joint>& joints, const Place& place) {
-  if (joints.size() > limits::joints) {
-    throw Error(place, fmt::format("the file has {} joints, over the limit of {}", joints.size(), limits::joints));
-  }
-  std::vector<std::string> names = Skeleton{joints}.joint_names();
-  make_unique(names, "joint");
-  for (size_t i = 0; i < joints.size(); ++i) joints[i].name = names[i];
-  return sort_joints(joints);
-}
 
 bool is_bone(const Object& model) {
   const auto is_skeleton = [](const Object& object) {
@@ -46,6 +24,9 @@ bool is_bone(const Object& model) {
 
 // A curve node with no keys still moves a node if its defaults are not the node's own values.
 bool is_animated(const Node& node) {
+  const std::vector<const Object*> curve_nodes = node.object->sources_of("AnimationCurveNode");
+  if (std::any_of(curve_nodes.begin(), curve_nodes.end(), [](const Object* own) { return is_keyed(*own); }))
+    return true;
   for (int i = 0; i < NodeValues::count; ++i) {
     const auto [owner, name] = driver_of({node.object, NodeValues::names[i]});
     const Vec3& rest = node.rest.values[i];
@@ -59,25 +40,16 @@ bool is_animated(const Node& node) {
 }
 
 struct FoundCurve {
-  NamedCurve curve;
-  std::string owner;  // the node, which tells two curves of one name apart
+  MorphName name;
+  double rest = 0;
   CurveSource source;
 };
 
-void add_morph_weights(const Object& model, std::set<const Object*>& seen, std::vector<FoundCurve>& found) {
-  const Object* geometry = model.first_source("Geometry", "Mesh");
-  if (!geometry || !seen.insert(geometry).second) return;
-  for (const Object* deformer : geometry->sources_of("Deformer", "BlendShape")) {
-    if (!seen.insert(deformer).second) continue;
-    for (const Object* channel : deformer->sources_of("Deformer", "BlendShapeChannel")) {
-      if (!seen.insert(channel).second) continue;
-      // Maya puts the deformer's name first.
-      const bool prefixed = channel->name.starts_with(deformer->name + ".");
-      const double percent = channel->properties.number("DeformPercent", (*channel)["DeformPercent"].number(0));
-      found.push_back({{channel->name.substr(prefixed ? deformer->name.size() + 1 : 0), percent / 100},
-                       model.name,
-                       {{channel, "DeformPercent"}, 0, 100}});
-    }
+void add_morph_weights(const Document& document, const Object& model, const Object& geometry,
+                       std::vector<FoundCurve>& found) {
+  size_t index = 0;
+  for (const MorphChannel& channel : morph_channels(document, geometry)) {
+    found.push_back({{model.name, channel.name, index++}, channel.rest_percent / 100, {channel.percent, 0, 100}});
   }
 }
 
@@ -92,8 +64,8 @@ void add_user_properties(const Document& document, const Object& model, std::vec
     const bool vector = link.object->properties.own("d|Y") && link.object->properties.own("d|Z");
     for (int axis = 0; axis < (vector ? 3 : 1); ++axis) {
       const std::string suffix = vector ? std::string{'.', "xyz"[axis]} : "";
-      found.push_back({{document.decoded(name) + suffix, property.number(property_value + axis)},
-                       model.name,
+      found.push_back({{model.name, document.decoded(name) + suffix},
+                       property.number(property_value + axis),
                        {{&model, name}, axis}});
     }
   }
@@ -135,45 +107,21 @@ TickSpan span_of_take(const Document& document, const Object& stack, const Recor
   return span_of_keys(document, stack);
 }
 
-}  // namespace
-
-Contents::Contents(std::string bytes, const std::filesystem::path& path)
-    : document(std::move(bytes), path.string()),
-      settings(document),
-      nodes(read_nodes(document, settings)),
-      at_rest(nodes, settings),
-      node_of_object(document.objects().size(), -1) {
-  for (int i = 0; i < std::ssize(nodes); ++i) {
-    node_of_object[document.index_of(*nodes[i].object)] = i;
-    rest.push_back(at_rest.place(i, nodes[i].rest));
-    if (fits_floats(rest.back())) continue;
-    document.damaged(*nodes[i].object->record,
-                     fmt::format("{} is infinitely far or large", in_quotes(nodes[i].object->name)));
-  }
-  find_joints(*this);
-  find_named_curves(*this);
-  find_takes(*this);
-}
-
 void find_joints(Contents& contents) {
-  const std::vector<Node>& nodes = contents.nodes;
-  std::vector<bool> wanted(nodes.size());
-  for (size_t i = nodes.size(); i-- > 0;) {
-    wanted[i] = wanted[i] || is_bone(*nodes[i].object) || is_animated(nodes[i]);
-    if (wanted[i] && nodes[i].parent >= 0) wanted[nodes[i].parent] = true;
+  const Document& document = contents.document;
+  for (int i = 0; i < std::ssize(contents.nodes); ++i) {
+    using Role = SceneNode::Role;
+    const Node& node = contents.nodes[i];
+    const Object& model = *node.object;
+    const Transform rest = contents.at_rest.place(i, node.rest);
+    if (!fits_floats(rest)) document.damaged(*model.record, in_quotes(model.name) + " is infinitely far or large");
+    contents.node_of_object[document.index_of(model)] = i;
+    contents.scene_nodes.push_back({{model.name.empty() ? "node" : model.name, node.parent, rest},
+                                    is_bone(model)      ? Role::bone
+                                    : is_animated(node) ? Role::animated
+                                                        : Role::other});
   }
-  std::vector<Joint>& joints = contents.skeleton.joints;
-  std::vector<int>& joint_of = contents.joint_of_node;
-  joint_of.assign(nodes.size(), -1);
-  for (size_t i = 0; i < nodes.size(); ++i) {
-    if (!wanted[i]) continue;
-    joint_of[i] = static_cast<int>(joints.size());
-    joints.push_back({nodes[i].object->name, nodes[i].parent < 0 ? -1 : joint_of[nodes[i].parent], contents.rest[i]});
-  }
-  const std::vector<int> sorted = finish_joints(joints, contents.document.place({}));
-  for (int& joint : joint_of) {
-    if (joint >= 0) joint = sorted[joint];
-  }
+  contents.joint_of_node = choose_joints(contents.scene_nodes, document.place({}), contents.skeleton);
 }
 
 void find_named_curves(Contents& contents) {
@@ -181,31 +129,24 @@ void find_named_curves(Contents& contents) {
   std::vector<FoundCurve> found;
   std::set<const Object*> seen;
   for (const Node& node : contents.nodes) {
-    add_morph_weights(*node.object, seen, found);
+    const Object* geometry = node.object->first_source("Geometry", "Mesh");
+    if (geometry && seen.insert(geometry).second) add_morph_weights(document, *node.object, *geometry, found);
     add_user_properties(document, *node.object, found);
+    if (found.size() > most_morph_channels) document.damaged(*node.object->record, "it has over a million curves");
   }
-  std::stable_sort(found.begin(), found.end(),
-                   [](const FoundCurve& a, const FoundCurve& b) { return a.owner < b.owner; });
-
-  std::map<std::string, int> uses;
-  for (const FoundCurve& entry : found) ++uses[entry.curve.name];
-  std::vector<std::string> names;
-  names.reserve(found.size());
-  for (const FoundCurve& entry : found) {
-    names.push_back(uses[entry.curve.name] > 1 ? entry.owner + "." + entry.curve.name : entry.curve.name);
-  }
-  make_unique(names, "curve");
+  std::vector<MorphName> wanted;
+  wanted.reserve(found.size());
+  for (const FoundCurve& curve : found) wanted.push_back(curve.name);
+  const std::vector<std::string> names = morph_curve_names(wanted);
   std::vector<size_t> order(found.size());
   std::iota(order.begin(), order.end(), 0);
   std::sort(order.begin(), order.end(), [&](size_t a, size_t b) { return names[a] < names[b]; });
 
-  contents.curve_of_object.assign(document.objects().size(), -1);
   for (const size_t i : order) {
-    const Object& owner = *found[i].source.property.object;
-    if (!fits_floats({{found[i].curve.rest}}))
-      document.damaged(*owner.record, in_quotes(names[i]) + " is NaN or infinite");
-    contents.curve_of_object[document.index_of(owner)] = static_cast<int>(contents.curve_sources.size());
-    contents.skeleton.curves.push_back({names[i], found[i].curve.rest});
+    const auto [owner, property] = found[i].source.property;
+    if (!fits_floats({{found[i].rest}})) document.damaged(*owner->record, in_quotes(names[i]) + " is NaN or infinite");
+    contents.curve_of_property[{owner, property}] = static_cast<int>(contents.curve_sources.size());
+    contents.skeleton.curves.push_back({names[i], found[i].rest});
     contents.curve_sources.push_back(found[i].source);
   }
 }
@@ -226,10 +167,23 @@ void find_takes(Contents& contents) {
     const Settings& settings = contents.settings;
     contents.takes.push_back(
         {&stack, start / settings.ticks, {"", (stop - start) / settings.ticks, settings.frame_rate.per_second()}});
-    names.push_back(stack.name);
+    names.push_back(stack.name.empty() ? "take" : stack.name);
   }
-  make_unique(names, "take");
+  make_names_unique(names);
   for (size_t i = 0; i < names.size(); ++i) contents.takes[i].info.name = names[i];
+}
+
+}  // namespace
+
+Contents::Contents(std::string bytes, const std::filesystem::path& path)
+    : document(std::move(bytes), path.string()),
+      settings(document),
+      nodes(read_nodes(document, settings)),
+      at_rest(nodes, settings),
+      node_of_object(document.objects().size(), -1) {
+  find_joints(*this);
+  find_named_curves(*this);
+  find_takes(*this);
 }
 
 }  // namespace posebake::fbx

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 
 #include "io/import/fbx/nodes.h"
+#include "io/import/hierarchy.h"
 #include "io/import/scene.h"
 
 namespace posebake::fbx {
@@ -28,29 +30,29 @@ struct Contents {
   Settings settings;
   std::vector<Node> nodes;
   Hierarchy at_rest;
-  std::vector<Transform> rest;  // of each node
+  std::vector<SceneNode> scene_nodes;  // `nodes` at rest, converted
 
   Skeleton skeleton;
-  std::vector<int> node_of_object;   // -1 for an object that is no Model
-  std::vector<int> joint_of_node;    // -1 for a node that is no joint
-  std::vector<int> curve_of_object;  // for blend shape channels
+  std::vector<int> node_of_object;  // -1 for an object that is no Model
+  std::vector<int> joint_of_node;   // -1 for a node that is no joint
+  std::map<std::pair<const Object*, std::string_view>, int> curve_of_property;
   std::vector<CurveSource> curve_sources;
   std::vector<TakeSpan> takes;
 
   int node_of(const Object& object) const { return node_of_object[document.index_of(object)]; }
 
+  int curve_of(const PropertyName& property) const { return curve_of_property.at({property.object, property.name}); }
+
   // -1 for any object that is no joint.
   int joint_of(const Object& object) const { return node_of(object) < 0 ? -1 : joint_of_node[node_of(object)]; }
 };
-
-// The steps of Contents' constructor.
-void find_joints(Contents& contents);
-void find_named_curves(Contents& contents);
-void find_takes(Contents& contents);
 
 // A warning for each feature of the file that would move a joint and is not honoured.
 Warnings unhonoured_features(const Contents& contents);
 
 Take sample_take(const Contents& contents, const TakeSpan& span, Warnings& warnings);
+
+Model read_model(const Contents& contents, const std::filesystem::path& scene, const ImportOptions& options,
+                 Warnings& warnings, std::vector<std::filesystem::path>& files_read);
 
 }  // namespace posebake::fbx

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "io/import/fbx/contents.h"
 #include "io/import/fbx/keys.h"
 
@@ -28,7 +30,9 @@ class FbxScene : public Scene {
     return sample_take(contents_, contents_.takes.at(index), warnings);
   }
 
-  Model model(Warnings& /*warnings*/, std::vector<std::filesystem::path>& /*files_read*/) const override { return {}; }
+  Model model(Warnings& warnings, std::vector<std::filesystem::path>& files_read) const override {
+    return read_model(contents_, path, options_, warnings, files_read);
+  }
 
  private:
   Contents contents_;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "io/import/fbx/conventions.h"
 
 namespace posebake::fbx {
 namespace {
@@ -65,23 +66,40 @@ bool fits_floats(const Transform& transform) {
   return dot(translation, translation) + dot(rotation, rotation) + dot(scale, scale) < 1e76;
 }
 
-PropertyName driver_of(PropertyName property) {
+PropertyName driver_of(const PropertyName& driven) {
+  PropertyName property = driven;
   for (int hop = 0; hop < limits::nesting; ++hop) {
     const std::vector<Link>& links = property.object->sources;
     const auto link = std::find_if(links.begin(), links.end(), [&](const Link& candidate) {
       return candidate.target_property == property.name && !candidate.source_property.empty() &&
              candidate.object->properties.find(candidate.source_property);
     });
-    if (link == links.end()) break;
+    if (link == links.end()) return property;
     property = {link->object, link->source_property};
   }
-  return property;
+  return driven;  // a ring of connections drives nothing
+}
+
+std::vector<Limit> limits_of(const Object& model) {
+  constexpr std::pair<int, std::string_view> channels[] = {
+      {NodeValues::translation, "Translation"}, {NodeValues::rotation, "Rotation"}, {NodeValues::scale, "Scaling"}};
+  std::vector<Limit> found;
+  for (const auto& [property, channel] : channels) {
+    if (!model.properties.integer(std::string(channel) + "Active")) continue;
+    for (const double sign : {-1, 1}) {
+      const std::string name = std::string(channel) + (sign < 0 ? "Min" : "Max");
+      for (int axis = 0; axis < 3; ++axis) {
+        if (model.properties.integer(name + "XYZ"[axis]))
+          found.push_back({property, axis, sign, model.properties.vector(name)[axis]});
+      }
+    }
+  }
+  return found;
 }
 
 EulerOrder Node::order(const NodeValues& values) const {
-  constexpr std::array<EulerOrder, 6> orders{{{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}}};
   const double index = values.values[NodeValues::order].x;
-  return rotation_active && index >= 0 && index < 6 ? orders[static_cast<size_t>(index)] : xyz_order;
+  return rotation_active && index >= 0 && index < 6 ? rotation_orders[static_cast<size_t>(index)] : xyz_order;
 }
 
 // Scales about one pivot and turns about another, with an offset after each.
@@ -99,7 +117,7 @@ Transform Node::local(const NodeValues& values) const {
 
 std::vector<Node> read_nodes(const Document& document, const Settings& settings) {
   // Our own files hold a skeleton's scales as they were.
-  const bool ours = document.root()["FBXHeaderExtension"]["Creator"].text(0).starts_with("posebake");
+  const bool ours = document.root()["FBXHeaderExtension"]["Creator"].text(0).starts_with(our_creator);
   std::vector<std::vector<const Object*>> children(document.objects().size());
   std::vector<Node> nodes;
   for (const Object& model : document.objects()) {

@@ -37,6 +37,21 @@ enum class Inherit {
   no_scale,       // Rrs: Maya's segment scale compensation
 };
 
+// Bounds that an authoring tool may clamp a translation, rotation or scale to.
+struct Limit {
+  int property = 0;  // a NodeValues::Index
+  int axis = 0;
+  double sign = 1;  // -1 for a lower bound
+  double bound = 0;
+
+  // By more than keys that were baked against the limit would.
+  bool passed_by(const NodeValues& values) const {
+    return sign * (values.values[property][axis] - bound) > (property == NodeValues::rotation ? 0.05 : 1e-3);
+  }
+};
+
+std::vector<Limit> limits_of(const Object& model);
+
 struct Node {
   const Object* object = nullptr;
   int parent = -1;
@@ -63,7 +78,7 @@ struct PropertyName {
   const Object* object;
   std::string_view name;
 };
-PropertyName driver_of(PropertyName property);
+PropertyName driver_of(const PropertyName& driven);
 
 // Turns nodes' values into a plain hierarchy in metres and +Y up. Where a node does not inherit by matrix products, its
 // true local matrix may be sheared. Its transform then leaves the shear out, and its children's make up for that, so

@@ -58,7 +58,7 @@ File::File(std::string bytes, std::string name) : bytes_(std::move(bytes)), plac
   }
   // An ASCII file has no end mark, but these sections come last.
   const Record& objects = root_["Objects"];
-  if (!objects || (!objects.children.empty() && !root_["Connections"])) truncated();
+  if (!objects || (!binary_ && !objects.children.empty() && !root_["Connections"])) truncated();
 }
 
 void File::accept_version(int64_t version) {

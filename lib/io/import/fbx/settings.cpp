@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "io/import/fbx/time_modes.h"
+#include "io/import/fbx/conventions.h"
 
 namespace posebake::fbx {
 namespace {

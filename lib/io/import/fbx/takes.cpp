@@ -15,6 +15,8 @@ using Sample = std::array<float, 4>;
 // A key that takes the next key's value has its own on its moment, so its jump comes this much later.
 constexpr double jump_delay = 4 * time_tolerance;
 
+constexpr double visible_shear = 0.01;
+
 // A time in the take on which it is sampled: one of the file's frames, a jump of some curve, or both.
 struct Stop {
   double time = 0;
@@ -65,11 +67,22 @@ class ChannelKeys {
 Track::Value track_value(const Vec3& v) { return {v.x, v.y, v.z, 0}; }
 Track::Value track_value(const Quat& q) { return {q.x, q.y, q.z, q.w}; }
 
+// Two scales that have both changed sign since the rest pose are a half turn about the third axis, and are given as
+// one, so that the rotation says which way the joint faces.
+Transform with_signs_of(const Vec3& rest_scale, Transform local) {
+  Vec3 kept_axis{1, 1, 1};
+  for (int axis = 0; axis < 3; ++axis) kept_axis[axis] = local.scale[axis] * rest_scale[axis] < 0 ? 0 : 1;
+  if (dot(kept_axis, kept_axis) != 1) return local;
+  return {local.translation, local.rotation * axis_angle(kept_axis, 180),
+          scaled(local.scale, kept_axis * 2 - Vec3{1, 1, 1})};
+}
+
 struct MovingNode {
   int index = 0;
+  std::vector<Limit> limits;
   std::vector<std::pair<int, AnimatedProperty>> properties;  // by NodeValues::Index, rising
   ChannelKeys translation{3}, rotation{4}, scale{3};
-  double shear = 0;  // the most that was left out
+  bool sheared = false, past_limit = false;
 
   bool keyed(int property) const {
     return std::any_of(properties.begin(), properties.end(),
@@ -107,7 +120,10 @@ class TakeSampler {
       }
       for (MovingCurve& curve : curves_) curve.keys.finish_stop(stop, next_time);
     }
-    warn_of_shear();
+    warn(&MovingNode::sheared, "scale compensation under an uneven or zero scale is only approximate for the shape of",
+         "scale their parents evenly, and not to zero");
+    warn(&MovingNode::past_limit, "transform limits are not honoured, and keys pass those of",
+         "bake the animation on export");
     return finish();
   }
 
@@ -120,7 +136,7 @@ class TakeSampler {
     for (int index = 0; index < std::ssize(nodes); ++index) {
       if (contents_.joint_of_node[index] < 0) continue;
       const Node& node = nodes[index];
-      MovingNode moving{index};
+      MovingNode moving{index, limits_of(*node.object)};
       for (int i = 0; i < NodeValues::count; ++i) {
         const Kind kind = i == NodeValues::rotation ? Kind::rotation
                           : i == NodeValues::scale  ? Kind::scale
@@ -192,12 +208,14 @@ class TakeSampler {
       for (const auto& [index, property] : moving.properties) {
         values.values[index] = layers_.value(property, node.order(values));
       }
-      const Transform local = hierarchy_.place(moving.index, values);
+      const Transform local =
+          with_signs_of(contents_.scene_nodes[moving.index].joint.rest.scale, hierarchy_.place(moving.index, values));
       if (!fits_floats(local)) not_finite(*node.object, time);
       moving.translation.set(side, track_value(local.translation));
       moving.rotation.set(side, track_value(local.rotation));
       moving.scale.set(side, track_value(local.scale));
-      moving.shear = std::max(moving.shear, hierarchy_.shear(moving.index));
+      moving.sheared |= hierarchy_.shear(moving.index) > visible_shear;
+      for (const Limit& limit : moving.limits) moving.past_limit |= limit.passed_by(values);
     }
     for (MovingCurve& curve : curves_) {
       const CurveSource& source = contents_.curve_sources[curve.index];
@@ -207,17 +225,15 @@ class TakeSampler {
     }
   }
 
-  void warn_of_shear() const {
+  void warn(bool MovingNode::*flag, std::string_view fault, const std::string& remedy) const {
     std::vector<std::string> names;
     for (const MovingNode& moving : nodes_) {
-      if (moving.shear > 0.01) names.push_back(printable(contents_.nodes[moving.index].object->name));
+      if (moving.*flag) names.push_back(printable(contents_.nodes[moving.index].object->name));
     }
     if (names.empty()) return;
     warnings_.push_back({contents_.document.place_of(*span_.stack),
-                         fmt::format("in the take {}, scale compensation under an uneven or zero scale is only "
-                                     "approximate for the shape of {}",
-                                     in_quotes(span_.info.name), listed(names, 5)),
-                         "scale their parents evenly, and not to zero"});
+                         fmt::format("in the take {}, {} {}", in_quotes(span_.info.name), fault, listed(names, 5)),
+                         remedy});
   }
 
   Take finish() {
@@ -225,7 +241,7 @@ class TakeSampler {
     Take take{span_.info.name, span_.info.duration, std::vector<JointTracks>(skeleton.joints.size()),
               std::vector<Track>(skeleton.curves.size(), Track{1})};
     for (MovingNode& node : nodes_) {
-      const Transform& rest = contents_.rest[node.index];
+      const Transform& rest = contents_.scene_nodes[node.index].joint.rest;
       take.joints[contents_.joint_of_node[node.index]] = {
           node.translation.finish(node.keyed(NodeValues::translation), track_value(rest.translation)),
           node.rotation.finish(node.keyed(NodeValues::rotation), track_value(rest.rotation)),

@@ -53,13 +53,6 @@ void find_constraints(const Object& joint, FeatureUses& uses) {
   }
 }
 
-bool has_limits(const Properties& properties, const std::string& channel) {
-  if (!properties.integer(channel + "Active")) return false;
-  constexpr std::array<const char*, 6> bounds{"MinX", "MinY", "MinZ", "MaxX", "MaxY", "MaxZ"};
-  return std::any_of(bounds.begin(), bounds.end(),
-                     [&](const char* bound) { return properties.integer(channel + bound); });
-}
-
 // Flags such as "A+M7" mute the components whose bits follow the M.
 bool has_muted_keys(const Object& joint) {
   return std::any_of(joint.sources.begin(), joint.sources.end(), [&](const Link& link) {
@@ -75,9 +68,6 @@ void find_node_features(const Node& node, FeatureUses& uses) {
   if (node.rotation_active && node.rest.values[NodeValues::order].x >= 6) uses.add("the spheric rotation order", joint);
   if (properties.integer("QuaternionInterpolate")) uses.add("quaternion interpolation between keys", joint);
   if (has_muted_keys(joint)) uses.add("the muting of a channel", joint);
-  for (const std::string channel : {"Translation", "Rotation", "Scaling"}) {
-    if (has_limits(properties, channel)) uses.add(fmt::format("a {} limit", lower_case(channel)), joint);
-  }
   // A camera or a light usually has a target, and carries nothing.
   const bool looks_at = std::any_of(joint.sources.begin(), joint.sources.end(),
                                     [](const Link& link) { return link.target_property == "LookAtProperty"; });

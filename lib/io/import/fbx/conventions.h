@@ -1,10 +1,18 @@
 #pragma once
 
 #include <array>
+#include <string_view>
 
 #include "base/time.h"
+#include "math/euler.h"
 
+// Numbers that the reader and the writer both need.
 namespace posebake::fbx {
+
+constexpr std::string_view our_creator = "posebake";
+
+// By the file's RotationOrder.
+constexpr std::array<EulerOrder, 6> rotation_orders{{{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}}};
 
 constexpr int64_t ticks_per_second = 46'186'158'000;
 

@@ -90,10 +90,17 @@ class MaterialWriter {
         need_uv_set(0);
       }
       if (walked && member.key() == "extensions") {
-        for (const auto& extension : member->items()) document_.extensions.insert(extension.key());
+        adopt_extensions(*member);
       }
       if (walked) adopt(*member);
       ++member;
+    }
+  }
+
+  void adopt_extensions(Json& extensions) {
+    for (auto extension = extensions.begin(); extension != extensions.end();) {
+      if (extension->is_object()) document_.extensions.insert(extension.key());
+      extension = extension->is_object() ? std::next(extension) : extensions.erase(extension);
     }
   }
 

@@ -91,7 +91,7 @@ Model awkward_model() {
   model.images = {{"skin.tga", "image/tga", "not an image that glTF knows"}, {"dot", "image/jpeg", png}};
   model.materials = {{"plain", {1.5, 0, 0, 0.5}, 1}, {"lost", {1, 1, 1, 1}, 0}, {"kept"}};
   model.materials[2].gltf = R"({"emissiveTexture": {"index": 1, "texCoord": 1}, "normalTexture": {"index": 0},
-                                "extensions": {"KHR_materials_ior": {"ior": 1.4}}})";
+                                "extensions": {"KHR_materials_ior": {"ior": 1.4}, "EXT_broken": 5}})";
   model.gltf_textures = R"([{"source": 0}, {"source": 1, "sampler": 1}])";
   model.gltf_samplers = R"([{}, {"wrapS": 33071}])";
   return model;

@@ -22,6 +22,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 posebake_layer(recipe USES kernels)
+posebake_layer(expression USES base math)
+posebake_layer(timeline USES expression)
 
 posebake_layer(io USES rig
                LIBRARIES assimp::assimp FastFloat::fast_float meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json

@@ -9,8 +9,12 @@
 namespace posebake {
 
 std::string_view trimmed(std::string_view text);
-std::string lower_case(std::string_view text);  // ASCII letters only
+std::string lower_case(std::string_view text);              // ASCII letters only
+bool same_letters(std::string_view a, std::string_view b);  // equal but for the case of ASCII letters
 std::vector<std::string_view> split(std::string_view text, char separator);
+
+// Cut to a length that fits in a message.
+std::string shortened(std::string_view text);
 
 // "a, b, c", or "a, b and 7 more" past `most` names.
 std::string listed(const std::vector<std::string>& names, size_t most = 40);

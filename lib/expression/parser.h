@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "expression/expression.h"
+
+namespace posebake {
+
+// What names in an expression mean.
+class Scope {
+ public:
+  struct Meaning {
+    int slot;
+    Type type;
+    bool is_time = false;
+    std::vector<int> triggers = {};
+  };
+
+  virtual ~Scope() = default;
+
+  // Throws an Error, at the place that it is given by `where`, for a name that it does not know.
+  virtual Meaning meaning_of(std::string_view name, const std::function<Place()>& where) = 0;
+};
+
+// Terms that have a memory, `weight_of` and `fired` are left without their slots.
+Expression parse_expression(std::string text, Place place, Scope& scope);
+
+}  // namespace posebake

@@ -1,0 +1,64 @@
+#include "timeline/timeline.h"
+
+namespace posebake {
+
+void Curve::add_key(double time, double value) {
+  if (is_angle) {
+    value =
+        values.empty() ? math::normalize_angle(value) : values.back() + math::normalize_angle(value - values.back());
+  }
+  times.push_back(time);
+  values.push_back(value);
+}
+
+void Curve::finish() {
+  if (shape != Shape::cubic) return;
+  slopes.assign(times.size(), 0);
+  for (size_t key = 1; key + 1 < times.size(); ++key) {
+    const double before = times[key] - times[key - 1], after = times[key + 1] - times[key];
+    if (before <= time_tolerance || after <= time_tolerance) continue;
+    const double in = (values[key] - values[key - 1]) / before, out = (values[key + 1] - values[key]) / after;
+    // Fritsch and Butland's weighted harmonic mean.
+    if (in * out > 0) slopes[key] = 3 * (before + after) / ((before + 2 * after) / in + (2 * before + after) / out);
+  }
+}
+
+double Curve::at(double time, size_t& key) const {
+  while (key + 1 < times.size() && reached(time, times[key + 1])) ++key;
+  double value = values[key];
+  const double past = time - times[key];
+  if (shape != Shape::step && key + 1 < times.size() && past > time_tolerance) {
+    const double span = times[key + 1] - times[key], t = past / span, rise = values[key + 1] - value;
+    value += shape == Shape::linear
+                 ? rise * t
+                 : rise * t * t * (3 - 2 * t) + span * t * (1 - t) * (slopes[key] * (1 - t) - slopes[key + 1] * t);
+  }
+  return is_angle ? math::normalize_angle(value) : value;
+}
+
+void Timeline::hold(const Input& input, const Vec3& value) {
+  for (int part = 0; part < slots_of(input.type()); ++part) hold_part(input, part, value[part]);
+}
+
+void Timeline::hold_part(const Input& input, int part, double value) {
+  const int slot = input.slot + part;
+  std::erase_if(curves, [&](const Curve& curve) { return curve.slot == slot; });
+  std::erase_if(triggers, [&](const Trigger& trigger) { return trigger.slot == slot; });
+  curves.push_back({slot, Curve::Shape::step, input.kind == Input::Kind::rotator});
+  curves.back().add_key(0, value);
+}
+
+TimelinePlayer::TimelinePlayer(const Timeline& timeline)
+    : timeline_(&timeline), keys_(timeline.curves.size() + timeline.triggers.size()) {}
+
+void TimelinePlayer::write(double time, Values& values) {
+  size_t* key = keys_.data();
+  for (const Curve& curve : timeline_->curves) values.slots[curve.slot] = curve.at(time, *key++);
+  for (const Trigger& trigger : timeline_->triggers) {
+    const size_t first = *key;
+    while (*key < trigger.times.size() && reached(time, trigger.times[*key])) ++*key;
+    values.slots[trigger.slot] = *key++ > first ? 1 : 0;
+  }
+}
+
+}  // namespace posebake

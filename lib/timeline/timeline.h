@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+
+#include "base/time.h"
+#include "expression/input.h"
+
+namespace posebake {
+
+// One number of one input over time. It holds its end values.
+struct Curve {
+  enum class Shape { step, linear, cubic };
+
+  int slot = 0;
+  Shape shape = Shape::linear;
+  bool is_angle = false;  // its keys are unwound so that each turns the short way, and it reads as (-180, 180]
+
+  std::vector<double> times;  // never decreasing; two keys at one time make a jump
+  std::vector<double> values;
+  std::vector<double> slopes;  // of a cubic
+
+  void add_key(double time, double value);
+
+  // Gives a cubic its slopes: flat at the ends and at peaks, so that it never leaves the range of its keys.
+  void finish();
+
+  // `key` is where the search starts, and is moved on; times must not go back between calls.
+  double at(double time, size_t& key) const;
+};
+
+struct Trigger {
+  int slot = 0;
+  std::vector<double> times;  // in order
+};
+
+struct Timeline {
+  Place place;
+  std::optional<double> duration;
+  std::optional<FrameRate> frame_rate;
+  std::optional<FrameRate> tick_rate;
+  std::vector<Curve> curves;
+  std::vector<Trigger> triggers;
+  Value assertions;  // as written; they are for the diagnostics to read
+
+  // The time of the last key or trigger, whether or not it was replaced since.
+  double last_moment = 0;
+
+  // Replaces the input's curves by a constant. A trigger that is held fires on every tick.
+  void hold(const Input& input, const Vec3& value);
+  void hold_part(const Input& input, int part, double value);
+};
+
+// Writes a timeline's values tick by tick.
+class TimelinePlayer {
+ public:
+  explicit TimelinePlayer(const Timeline& timeline);
+
+  void write(double time, Values& values);
+
+ private:
+  const Timeline* timeline_;
+  std::vector<size_t> keys_;  // for each curve, then each trigger
+};
+
+}  // namespace posebake

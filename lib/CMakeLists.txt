@@ -26,6 +26,6 @@ posebake_layer(expression USES base math)
 posebake_layer(timeline USES expression)
 
 posebake_layer(io USES rig
-               LIBRARIES assimp::assimp FastFloat::fast_float meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+               LIBRARIES assimp::assimp EXPAT::EXPAT FastFloat::fast_float meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
                          TBB::tbb yaml-cpp::yaml-cpp ZLIB::ZLIB)
 target_include_directories(posebake_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})

@@ -112,7 +112,7 @@ class SpaceSolver {
       if (source_of_[joint] < 0) continue;
       SpaceChange& change = changes[joint];
       change.parent = tidied(parent_change(joint, changes));
-      change.own = {carrier_[joint] ? Quat{} : bone_axes_, 1 / unit_};
+      change.own = usual_own_change(joint);
       if (same_pose_ || turned[joint]) {
         change.own = undone(change.parent * from_.local(source_of_[joint])) * to_.local(joint);
         change.own.translation = {};
@@ -123,6 +123,8 @@ class SpaceSolver {
   }
 
  private:
+  Similarity usual_own_change(int joint) const { return {carrier_[joint] ? Quat{} : bone_axes_, 1 / unit_}; }
+
   bool directly_below(int joint) const {
     const int parent = to_.parent(joint), source = source_of_[joint];
     return source >= 0 && parent >= 0 && source_of_[parent] >= 0 && source_of_[parent] == from_.parent(source);
@@ -164,6 +166,8 @@ class SpaceSolver {
         if (bones_.size() >= 2 && error(unit) < leeway && error(unit) < error(unit_)) unit_ = unit;
       }
     }
+    // No two characters differ this much: it is a unit of the file's own, as in motion capture.
+    if (bones_.size() >= 4 && error(unit_) > 8) unit_ = measured;
     world_.scale = unit_ / by_scale;
   }
 
@@ -219,19 +223,19 @@ class SpaceSolver {
     const int above = above_[joint], source = source_of_[joint];
     const Similarity inherited = above < 0 ? world_ : undone(changes[above].own);
     if (directly_below(joint)) return inherited;
-    const Similarity local{inverse(bone_axes_), unit_};
+    const bool at_top = above < 0 || carrier_[above];
+    const Similarity local{at_top ? Quat{} : inverse(bone_axes_), unit_};
     const std::optional<Similarity> lost = from_.between(above < 0 ? -1 : source_of_[above], source);
     const std::optional<Similarity> gained = to_.between(above, joint);
     if (!lost || !gained) return local;
     const Similarity model = undone(*gained) * inherited * *lost;
     const auto fits = [&](const Similarity& change) {
-      const Similarity rest = change * from_.local(source) * Similarity{bone_axes_, 1 / unit_};
+      const Similarity rest = change * from_.local(source) * usual_own_change(joint);
       return places_agree(rest, to_.local(joint)) && ratio_within(rest.scale, to_.local(joint).scale, 1.01);
     };
     if (same_pose_) return model;
     if (fits(local)) return local;
     if (fits(model)) return model;
-    const bool at_top = above < 0 || carrier_[above];
     const bool below_origin = to_.parent(joint) < 0 || to_.at_origin(to_.parent(joint));
     const bool holds_most = 2 * (to_.skeleton.branch_end(joint) - joint) > to_.skeleton.size();
     return at_top && (below_origin || (holds_most && !bones_.empty())) ? model : local;

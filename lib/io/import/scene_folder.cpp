@@ -50,6 +50,15 @@ std::filesystem::path SceneFolder::locate(std::string_view reference) const {
   return path;
 }
 
+bool SceneFolder::has(std::string_view reference) const {
+  try {
+    locate(reference);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 std::string read_scene_file(const std::filesystem::path& path) {
   std::string bytes = read_file(path, limits::scene_file_bytes);
   if (bytes.starts_with("version https://git-lfs")) {
@@ -65,6 +74,21 @@ std::string image_mime_type(std::string_view bytes) {
   if (bytes.starts_with("\xABKTX 20")) return "image/ktx2";
   if (bytes.size() > 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP") return "image/webp";
   return {};
+}
+
+std::optional<Image> read_image(std::string name, const Place& place, Warnings& warnings,
+                                const std::function<std::string()>& fetch) {
+  Diagnostic cause{place, "it is not a PNG, JPEG, WebP or KTX2 image", "convert it to PNG"};
+  try {
+    std::string bytes = fetch();
+    std::string mime_type = image_mime_type(bytes);
+    if (!mime_type.empty()) return Image{std::move(name), std::move(mime_type), std::move(bytes)};
+  } catch (const Error& error) {
+    if (error.fault() == Fault::system) throw;
+    cause = error.diagnostic();
+  }
+  warnings.push_back({cause.place, fmt::format("texture \"{}\" is left out: {}", name, cause.message), cause.remedy});
+  return std::nullopt;
 }
 
 void MemoryBudget::spend(uint64_t count, uint64_t bytes_each) {

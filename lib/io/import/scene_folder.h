@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,6 +20,9 @@ class SceneFolder {
   // that the scene may not use.
   std::filesystem::path locate(std::string_view reference) const;
 
+  // Whether `locate` would succeed.
+  bool has(std::string_view reference) const;
+
  private:
   Place place_;
   std::filesystem::path folder_;
@@ -29,6 +34,11 @@ std::string read_scene_file(const std::filesystem::path& path);
 
 // "image/png" and the like, from the first bytes. Empty if they are not those of an image that glTF can hold.
 std::string image_mime_type(std::string_view bytes);
+
+// The image that `fetch` gives. If that throws an Error about the input, or the bytes are no image that glTF can hold,
+// there is a warning instead.
+std::optional<Image> read_image(std::string name, const Place& place, Warnings& warnings,
+                                const std::function<std::string()>& fetch);
 
 // Counts what one take or one model is expanded to, since a small file can ask for a lot.
 class MemoryBudget {

@@ -1,10 +1,8 @@
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
 #include "io/import/binding.h"
-#include "io/import/scene.h"
-#include "support/files.h"
+#include "io/import/scene_checks.h"
 
 namespace posebake {
 namespace {
@@ -85,6 +83,62 @@ TEST_CASE("an FBX clip plays on its glTF twin and back, with the twin's own loca
       CHECK(length(got[i].scale - want[i].scale) < 1e-4 * length(want[i].scale));
     }
   }
+}
+
+// The box around the vertices in the rest pose.
+std::pair<Vec3, Vec3> mesh_bounds(const test::Loaded& loaded) {
+  const std::vector<ModelJoint> joints = to_model_space(loaded.skeleton, loaded.skeleton.rest_pose());
+  Vec3 least{HUGE_VAL, HUGE_VAL, HUGE_VAL}, most = -least;
+  for (const Mesh& mesh : loaded.model.meshes) {
+    for (const Primitive& part : mesh.primitives) {
+      for (const size_t vertex : part.indices) {
+        const Vec3 own{part.positions[3 * vertex], part.positions[3 * vertex + 1], part.positions[3 * vertex + 2]};
+        Vec3 point = mesh.bones.empty()
+                         ? ((mesh.joint < 0 ? Affine{} : joints[mesh.joint].matrix) * mesh.offset).point(own)
+                         : Vec3{};
+        for (size_t i = vertex * part.influences; i < (vertex + 1) * part.influences; ++i) {
+          const Bone& bone = mesh.bones[part.bones[i]];
+          point = point + joints[bone.joint].matrix.point(bone.inverse_bind.point(own)) * part.weights[i];
+        }
+        for (int axis = 0; axis < 3; ++axis) {
+          least[axis] = std::min(least[axis], point[axis]);
+          most[axis] = std::max(most[axis], point[axis]);
+        }
+      }
+    }
+  }
+  return {least, most};
+}
+
+TEST_CASE("Assimp's reading of files with plain keys agrees with ours") {
+  if (!test::have_shared()) return;
+  const auto [name, twin, take] = GENERATE(table<std::string, std::string, std::string>(
+      {{"khronos/Fox.glb", "khronos/Fox.glb", "Run"},
+       {"khronos/RiggedFigure/RiggedFigure.gltf", "khronos/RiggedFigure/RiggedFigure.gltf", "animation_0"},
+       {"khronos/AnimatedMorphCube/AnimatedMorphCube.gltf", "khronos/AnimatedMorphCube/AnimatedMorphCube.gltf",
+        "Square"},
+       {"kaykit/fbx/Rig_Medium_MovementBasic.fbx", "kaykit/gltf/Rig_Medium_MovementBasic.glb", "Running_A"}}));
+  INFO(name);
+  const test::Loaded theirs(test::shared_path("data/" + name), {Importer::assimp}),
+      ours(test::shared_path("data/" + twin));
+  CHECK(theirs.skeleton.joint_names() == real_scene(name)->skeleton.joint_names());
+  const Take got = take_called(*theirs.scene, take), want = take_called(*ours.scene, take);
+  const auto [least, most] = mesh_bounds(ours);
+  const double tolerance = 1e-3 * length(most - least);
+  CHECK(furthest_apart(got, theirs.skeleton, want, ours.skeleton) < tolerance);
+  CHECK(test::near(mesh_bounds(theirs).first, least, tolerance));
+  CHECK(test::near(mesh_bounds(theirs).second, most, tolerance));
+  REQUIRE(got.curves.size() == want.curves.size());
+  for (size_t i = 0; i < got.curves.size(); ++i) CHECK(got.curves[i].at(1)[0] == Approx(want.curves[i].at(1)[0]));
+}
+
+TEST_CASE("a compressed mesh has the shape of the one it was packed from") {
+  if (!test::have_shared()) return;
+  const auto [least, most] =
+      mesh_bounds(test::Loaded(test::shared_path("data/kaykit/gltf/Rig_Large_MovementBasic.glb")));
+  const auto packed = mesh_bounds(test::Loaded(test::shared_path("data/gltfpack/meshopt.glb")));
+  CHECK(test::near(packed.first, least, 1e-3));
+  CHECK(test::near(packed.second, most, 1e-3));
 }
 
 TEST_CASE("clips in files of their own keep their keys on the skeleton they were made for") {

@@ -17,25 +17,15 @@ class MaterialReader {
   void read_images(Warnings& warnings, Paths& files_read) {
     MemoryBudget budget(document_.place(), "the images");
     for (const Json& entry : document_["images"].items()) {
-      Image image{name_of(entry, "image", image_of_.size())};
-      image_of_.push_back(-1);
-      try {
-        image.bytes =
-            entry["uri"] ? document_.fetch(entry["uri"], files_read) : std::string(document_.view(entry["bufferView"]));
-        image.mime_type = image_mime_type(image.bytes);
-        if (image.mime_type.empty()) {
-          throw Error(document_.place(), "it is not a PNG, JPEG, WebP or KTX2 image", "convert it to PNG");
-        }
-      } catch (const Error& error) {
-        if (error.fault() == Fault::system) throw;
-        const Diagnostic& cause = error.diagnostic();
-        warnings.push_back(
-            {cause.place, fmt::format("texture \"{}\" is left out: {}", image.name, cause.message), cause.remedy});
-        continue;
-      }
-      budget.spend(1, image.bytes.size());
-      image_of_.back() = static_cast<int>(model_.images.size());
-      model_.images.push_back(std::move(image));
+      std::optional<Image> image =
+          read_image(name_of(entry, "image", image_of_.size()), document_.place(), warnings, [&] {
+            return entry["uri"] ? document_.fetch(entry["uri"], files_read)
+                                : std::string(document_.view(entry["bufferView"]));
+          });
+      image_of_.push_back(image ? static_cast<int>(model_.images.size()) : -1);
+      if (!image) continue;
+      budget.spend(1, image->bytes.size());
+      model_.images.push_back(std::move(*image));
     }
   }
 

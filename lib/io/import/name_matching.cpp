@@ -9,25 +9,32 @@
 namespace posebake {
 namespace {
 
-std::string_view whole_name(std::string_view name) { return name; }
+std::string whole_name(std::string_view name) { return std::string(name); }
 
-std::string_view without_path(std::string_view name) { return name.substr(name.rfind('|') + 1); }
+std::string without_path(std::string_view name) { return std::string(name.substr(name.rfind('|') + 1)); }
 
 // Tools that allow no colon in a name turn "mixamorig:Hips" into "mixamorig_Hips" or "mixamorigHips".
-std::string_view without_namespace(std::string_view name) {
+std::string without_namespace(std::string_view name) {
   constexpr std::string_view mixamo = "mixamorig";
   name.remove_prefix(name.find_last_of(":|") + 1);
   const size_t rest = name.starts_with(mixamo) ? name.find_first_not_of("0123456789_", mixamo.size()) : 0;
-  return rest == std::string_view::npos ? name : name.substr(rest);
+  return std::string(rest == std::string_view::npos ? name : name.substr(rest));
 }
 
-using NameKey = std::string_view (*)(std::string_view);
+// A name in BVH or Collada is one word.
+std::string as_one_word(std::string_view name) {
+  std::string word = without_namespace(name);
+  std::replace(word.begin(), word.end(), ' ', '_');
+  return word;
+}
+
+using NameKey = std::string (*)(std::string_view);
 constexpr int ambiguous_name = -1;
 
 // The names that are still free, by key.
-std::map<std::string_view, int> free_names(const std::vector<std::string>& names, const std::vector<int>& partner,
-                                           NameKey key) {
-  std::map<std::string_view, int> index;
+std::map<std::string, int> free_names(const std::vector<std::string>& names, const std::vector<int>& partner,
+                                      NameKey key) {
+  std::map<std::string, int> index;
   for (int i = 0; i < static_cast<int>(names.size()); ++i) {
     if (partner[i] >= 0) continue;
     const auto [entry, added] = index.emplace(key(names[i]), i);
@@ -66,7 +73,7 @@ std::vector<int> match_names(const std::vector<std::string>& source, const std::
     source_of[to] = from;
     target_of[from] = to;
   }
-  for (const NameKey key : {whole_name, without_path, without_namespace}) {
+  for (const NameKey key : {whole_name, without_path, without_namespace, as_one_word}) {
     const auto targets = free_names(target, source_of, key);
     for (const auto& [name, from] : free_names(source, target_of, key)) {
       const auto to = targets.find(name);

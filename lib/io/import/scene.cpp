@@ -47,6 +47,7 @@ void vet_for_assimp(via_assimp::Source& source, const ImportOptions& options) {
   }
   if (source.format == Format::bvh) via_assimp::vet_bvh(source);
   if (source.format == Format::collada) via_assimp::vet_collada(source);
+  if (source.format == Format::other) via_assimp::vet_other(source);
   if (!exact) return;
   source.description = exact->format;
   for (const Joint& joint : exact->skeleton.joints) source.bones.insert(joint.name);

@@ -71,6 +71,8 @@ TEST_CASE("a BVH in centimetres gives metres, its own names and a whole frame ra
 
   const std::string small = edited(edited(bvh_leg, "-45", "-0.45"), "-45", "-0.45");
   CHECK(import_scene(scratch.write("leg.bvh", small))->metres_per_unit == 1);
+  CHECK_THAT(Loaded(scratch.write("leg.bvh", edited(bvh_leg, "Frames: 2", "Frames: 1"))).all_warnings(),
+             Contains("left out"));
   const std::string still = edited(bvh_leg.substr(0, bvh_leg.find("0 90 0")), "Frames: 2", "Frames: 0");
   CHECK(import_scene(scratch.write("leg.bvh", still))->takes.empty());
 }
@@ -80,7 +82,7 @@ TEST_CASE("a BVH that Assimp would misread or choke on is refused at its line") 
       {"Frames: 2", "Frames: 4000000000", "leg.bvh:17:9: error: expected a number of frames"},
       {"Frames: 2", "Frames: 90000000", "limit of 50000000 keys"},
       {"Frames: 2", "Frames: 3", "truncated"},
-      {"Frames: 2", "Frames: 1", "more numbers"},
+
       {"0.033333", "0", "positive frame time"},
       {"10 90", "nan 90", "leg.bvh:20:1: error: a key is NaN"},
       {"3 Zrotation", "3 Zposition", "all six"},
@@ -121,6 +123,13 @@ TEST_CASE("Collada that would crash or hang Assimp is refused") {
       {"</COLLADA>", "", "truncated"},
   }));
   CHECK_THAT(refusal_of_file("arm.dae", edited(collada_arm, old_part, new_part)), Contains(message));
+}
+
+TEST_CASE("a header that states more than the file holds is refused before Assimp allocates it") {
+  CHECK_THAT(refusal_of_file("a.off", "OFF\n900000000 1 0\n0 0 0\n"), Contains("truncated"));
+  CHECK_THAT(refusal_of_file("a.ply", "ply\nformat ascii 1.0\nelement vertex 900000000\nend_header\n"),
+             Contains("truncated"));
+  CHECK(refusal_of_file("a.off", "OFF\n3 1 0\n0 0 0\n5000 0 0\n0 1 0\n3 0 1 2\n") == "no error");
 }
 
 TEST_CASE("Assimp reads a scene's other files only from its folder") {

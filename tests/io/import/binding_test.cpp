@@ -185,6 +185,10 @@ TEST_CASE("namespaces and prefixes are passed over on either side") {
   check_plays_as_its_own(prefixed, renamed(plain, "hero:"));
 }
 
+TEST_CASE("an underscore stands for a space") {
+  check_plays_as_its_own(renamed(dancer(12), "Bip01_"), renamed(dancer(12), "Bip01 "));
+}
+
 TEST_CASE("a name that two joints fit is unbound until it is renamed") {
   const Character plain = dancer(10);
   Character clip = plain;

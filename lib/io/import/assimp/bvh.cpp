@@ -138,8 +138,10 @@ class BvhVetter {
     if (const double step = number(); step < 0 || (frames > 1 && step < 1e-6)) unexpected("a positive frame time");
     for (int64_t i = 0; i < frames * channels_; ++i) number();
     if (parse_number(next())) {
-      fail(fmt::format("there are more numbers than {} frames of {} channels", frames, channels_),
-           "correct the count after \"Frames:\"");
+      source_.warnings.push_back(
+          {Place::of_file(source_.path.string()),
+           fmt::format("the numbers after the stated {} frames of {} channels are left out", frames, channels_),
+           "correct the count after \"Frames:\" if they belong to the take"});
     }
   }
 

@@ -183,6 +183,7 @@ class AssimpScene final : public Scene {
     format = (source.description.empty() ? valid_utf8(reader.C_Str()) : source.description) + " through Assimp";
     metres_per_unit = contents_.metres_per_unit;
     up_axis = contents_.up_axis;
+    import_warnings = source.warnings;
     if (source.takes != Source::Takes::none) takes_ = list_takes(contents_, source.takes == Source::Takes::one);
     for (const TakeParts& parts : takes_) takes.push_back(parts.info);
   }

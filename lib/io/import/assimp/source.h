@@ -21,6 +21,7 @@ struct Source {
   std::string bytes;
   Format format = Format::other;
 
+  Warnings warnings;
   std::string description;                   // for Scene::format; if empty, Assimp's
   std::string up_axis = "+y";                // unless Assimp's scene states one
   std::set<std::string> bones;               // by Assimp's names; it knows only those that carry a mesh
@@ -36,6 +37,7 @@ bool looks_like_collada(std::string_view bytes);
 // These throw an Error, or fill in what the file says. They may mend `bytes`.
 void vet_bvh(Source& source);
 void vet_collada(Source& source);
+void vet_other(const Source& source);
 
 // Throws an Error if the format is unknown or Assimp refuses the file.
 std::shared_ptr<const Scene> import_with_assimp(const Source& source, const ImportOptions& options);

@@ -46,7 +46,13 @@ class GltfScene final : public Scene {
   }
 
   Model model(Warnings& warnings, Paths& files_read) const override {
-    Model result = read_model(document_, nodes_, warnings, files_read);
+    Model result;
+    try {
+      result = read_model(document_, nodes_, warnings, files_read);
+    } catch (const Error& error) {
+      const auto& [place, message, remedy] = error.diagnostic();
+      throw Error(place, message, remedy + "\nposes are not affected: --no-mesh leaves the mesh out", error.fault());
+    }
     for (const std::filesystem::path& file : document_.buffer_files()) {
       if (std::find(files.begin(), files.end(), file) == files.end()) files_read.push_back(file);
     }

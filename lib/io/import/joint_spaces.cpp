@@ -171,10 +171,12 @@ class SpaceSolver {
     world_.scale = unit_ / by_scale;
   }
 
-  bool offset_agrees(int joint, const Quat& axes) const {
-    const Vec3 seen = rotate(inverse(axes), normalized(from_.offset(source_of_[joint])));
-    return vectors_agree(seen, normalized(to_.offset(joint)), 0.02);
+  double offset_cosine(int joint, const Quat& axes) const {
+    return dot(rotate(inverse(axes), normalized(from_.offset(source_of_[joint]))), normalized(to_.offset(joint)));
   }
+
+  // Within about a degree.
+  bool offset_agrees(int joint, const Quat& axes) const { return offset_cosine(joint, axes) > 0.9998; }
 
   void find_axes() {
     const auto count = [&](auto holds) {
@@ -189,18 +191,22 @@ class SpaceSolver {
       const auto same_bone = [&](int joint) {
         return vectors_agree(world.direction(from_.bone(source_of_[joint])), to_.bone(joint), 0.01);
       };
-      if (count(same_bone) < all || (tilt != 0 && all < 3)) continue;
+      const size_t same = count(same_bone);
+      if (same < all - all / 10 || same <= agreeing || (tilt != 0 && all < 3)) continue;
       same_pose_ = true;
       world_ = world;
       return;
     }
 
-    // Another pose, but one turn of every joint's axes explains the offsets.
-    size_t best = std::max<size_t>({agreeing + all / 10, all - all / 10 - 1, 2});
+    // Another pose, but one turn of every joint's axes explains most offsets. A pose may move some of them.
+    const size_t to_beat = std::max<size_t>({agreeing + all / 10, all / 2, 2});
+    double best = 0;
     for (const Quat& turn : axis_turns()) {
-      const size_t fitting = count([&](int joint) { return offset_agrees(joint, turn); });
-      if (fitting <= best) continue;
-      best = fitting;
+      if (count([&](int joint) { return offset_agrees(joint, turn); }) <= to_beat) continue;
+      double closeness = 0;
+      for (const int joint : bones_) closeness += offset_cosine(joint, turn);
+      if (closeness <= best) continue;
+      best = closeness;
       bone_axes_ = turn;
     }
   }

@@ -133,6 +133,14 @@ TEST_CASE("a clip plays alike whatever units, axes and armature either file has"
   }
 }
 
+TEST_CASE("other bone axes are found though the clip's rest pose moves some bones") {
+  const Character plain = dancer(13);
+  Character clip =
+      Convention{.axes = std::vector<Quat>(7, axis_angle({0, 0, 1}, 90)), .rests_in_first_pose = true}.written(plain);
+  for (const int joint : {1, 3}) clip.skeleton.joints[joint].rest.translation.z += 0.05;
+  check_plays_as_its_own(clip, plain);
+}
+
 TEST_CASE("joints that each have axes of their own bind when both files rest in one pose") {
   const Character plain = dancer(3);
   Convention reoriented;

@@ -97,8 +97,9 @@ class BvhWriter {
       scaled_joints.push_back(printable(skeleton.joints[joint].name));
     }
     for (size_t i = 0; i < skeleton.curves.size(); ++i) {
-      const Samples& samples = what_.recording.curves[i];
-      if (!samples.constant() || samples.values[0] != 0) curves.push_back(printable(skeleton.curves[i].name));
+      const std::vector<float>& values = what_.recording.curves[i].values;
+      if (std::all_of(values.begin(), values.end(), [](float value) { return value == 0; })) continue;
+      curves.push_back(printable(skeleton.curves[i].name));
     }
     if (!scaled_joints.empty()) {
       warn(fmt::format("BVH holds no scale: the scales of {} only move the joints below them",

@@ -122,6 +122,7 @@ class AsciiParser {
       record.values.push_back(next == '"' ? read_string() : next == '*' ? read_array() : read_word());
       if (!in_.accept(',')) break;
     }
+    if (in_.done() && record.values.empty()) file_.truncated(in_.line);
     if (!in_.accept('{')) return;
     while (!in_.accept('}')) read_record(record, depth + 1);
   }

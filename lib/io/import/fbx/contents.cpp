@@ -126,13 +126,14 @@ void find_joints(Contents& contents) {
 
 void find_named_curves(Contents& contents) {
   const Document& document = contents.document;
+  constexpr size_t most_curves = 1'000'000;
   std::vector<FoundCurve> found;
   std::set<const Object*> seen;
   for (const Node& node : contents.nodes) {
     const Object* geometry = node.object->first_source("Geometry", "Mesh");
     if (geometry && seen.insert(geometry).second) add_morph_weights(document, *node.object, *geometry, found);
     add_user_properties(document, *node.object, found);
-    if (found.size() > most_morph_channels) document.damaged(*node.object->record, "it has over a million curves");
+    if (found.size() > most_curves) document.damaged(*node.object->record, "it has over a million curves");
   }
   std::vector<MorphName> wanted;
   wanted.reserve(found.size());

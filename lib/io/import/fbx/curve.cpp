@@ -53,18 +53,26 @@ double on_key(std::span<const Key> keys, size_t index, Side side) {
   return keys[index].value;
 }
 
+// How many keys lie at or before the time. Most curves have a key on every frame, and then the first guess is right.
+size_t keys_reached(std::span<const Key> keys, double time) {
+  const double share = (time - keys.front().time) / (keys.back().time - keys.front().time);
+  if (share > 0 && share < 1 && keys.size() > 4) {
+    const auto nearest = static_cast<size_t>(std::lround(share * static_cast<double>(keys.size() - 1)));
+    const size_t guess = keys[nearest].time <= time ? nearest + 1 : nearest;
+    if (guess < keys.size() && keys[guess - 1].time <= time && keys[guess].time > time) return guess;
+  }
+  return std::partition_point(keys.begin(), keys.end(), [&](const Key& key) { return key.time <= time; }) -
+         keys.begin();
+}
+
 double within_keys(std::span<const Key> keys, double time, Side side) {
-  const auto reached_by = [&](double moment) {
-    return std::partition_point(keys.begin(), keys.end(), [&](const Key& key) { return key.time <= moment; }) -
-           keys.begin();
-  };
-  const size_t next = reached_by(time);
+  const size_t next = keys_reached(keys, time);
   const double past = next > 0 ? time - keys[next - 1].time : HUGE_VAL;
   const double ahead = next < keys.size() ? keys[next].time - time : HUGE_VAL;
   if (next > 0 && next < keys.size() && std::min(past, ahead) > time_tolerance) {
     return between(keys[next - 1], keys[next], time);
   }
-  return on_key(keys, past <= ahead ? next - 1 : reached_by(keys[next].time) - 1, side);
+  return on_key(keys, past <= ahead ? next - 1 : keys_reached(keys, keys[next].time) - 1, side);
 }
 
 bool is_odd(double lap) { return std::floor(lap / 2) * 2 != lap; }

@@ -45,12 +45,6 @@ class Attribute {
   std::string_view mapping_;
 };
 
-Vec3 checked_vector(const Document& document, const Record& record, const Vec3& v) {
-  if (fits_floats({v})) return v;
-  throw Error(document.place(record), "a mesh has a vertex that is NaN or infinite",
-              "mend the mesh and export again, or leave it out with --no-mesh");
-}
-
 class GeometryReader {
  public:
   GeometryReader(const Document& document, const Object& object, const Affine& transform)
@@ -173,27 +167,18 @@ class GeometryReader {
 
 }  // namespace
 
+Vec3 checked_vector(const Document& document, const Record& record, const Vec3& v) {
+  if (fits_floats({v})) return v;
+  throw Error(document.place(record), "a mesh has a vertex that is NaN or infinite",
+              "mend the mesh and export again, or leave it out with --no-mesh");
+}
+
 void append(std::vector<float>& floats, const Vec3& v) {
   floats.insert(floats.end(), {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)});
 }
 
 Geometry read_geometry(const Document& document, const Object& geometry, const Affine& transform) {
   return GeometryReader(document, geometry, transform).run();
-}
-
-std::vector<Vec3> read_shape(const Document& document, const Record* shape, size_t point_count,
-                             const Affine& transform) {
-  std::vector<Vec3> offsets(point_count);
-  if (!shape) return offsets;
-  const std::vector<int32_t> points = document.integers((*shape)["Indexes"]);
-  const std::vector<double> xyz = document.numbers((*shape)["Vertices"]);
-  if (xyz.size() != 3 * points.size()) document.damaged(*shape, "a blend shape's Indexes and Vertices do not match");
-  for (size_t i = 0; i < points.size(); ++i) {
-    if (static_cast<uint32_t>(points[i]) >= point_count) continue;
-    offsets[points[i]] =
-        checked_vector(document, *shape, transform.direction({xyz[3 * i], xyz[3 * i + 1], xyz[3 * i + 2]}));
-  }
-  return offsets;
 }
 
 }  // namespace posebake::fbx

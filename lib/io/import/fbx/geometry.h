@@ -21,9 +21,8 @@ struct Geometry {
 // Positions and normals are moved by `transform`.
 Geometry read_geometry(const Document& document, const Object& geometry, const Affine& transform);
 
-// A blend shape's offsets for each point, moved by `transform`. No shape gives zeros.
-std::vector<Vec3> read_shape(const Document& document, const Record* shape, size_t point_count,
-                             const Affine& transform);
+// Throws an Error at the record for a vector that is not finite.
+Vec3 checked_vector(const Document& document, const Record& record, const Vec3& v);
 
 void append(std::vector<float>& floats, const Vec3& v);
 

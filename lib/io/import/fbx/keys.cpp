@@ -179,6 +179,9 @@ Curve read_curve(const Document& document, const Object& curve, double ticks, co
                 "mend or delete the key and export again");
   }
   shape_keys(document, curve, what, result.keys);
+  // Baked files key every channel on every frame, though most never change.
+  const auto flat = [&](const Key& key) { return key.value == values[0] && key.in.slope == 0 && key.out.slope == 0; };
+  if (std::all_of(result.keys.begin(), result.keys.end(), flat)) result.keys = std::vector{result.keys[0]};
   return result;
 }
 

@@ -153,10 +153,17 @@ class ModelReader {
 
     // A point with no weight goes with its node; a Model can only say so through a joint.
     std::vector<Influence> unweighted;
-    for (std::vector<Influence>& point : influences) {
-      if (!point.empty()) continue;
-      if (unweighted.empty()) unweighted = {{add_bone(bone_at_rest(std::max(anchor.joint, 0), anchor), skin, mesh), 1}};
-      point = unweighted;
+    for (const Surface& surface : geometry.surfaces) {
+      for (const uint32_t point : surface.points) {
+        if (!influences[point].empty()) continue;
+        if (unweighted.empty())
+          unweighted = {{add_bone(bone_at_rest(std::max(anchor.joint, 0), anchor), skin, mesh), 1}};
+        influences[point] = unweighted;
+      }
+    }
+    if (!unweighted.empty() && anchor.joint < 0) {
+      warn(*contents_.nodes[node].object, "vertices of {} have no skin weights, and follow the first joint",
+           "give them weights");
     }
     fill_weights(influences, geometry.surfaces);
     const std::string_view method = skin["SkinningType"].text(0);
@@ -169,13 +176,14 @@ class ModelReader {
 
   void add_shapes(const Object& object, const Affine& transform, Geometry& geometry, Mesh& mesh) {
     for (const MorphChannel& channel : morph_channels(document_, object)) {
-      if (channel.in_betweens) {
+      if (channel.shapes.size() > 1) {
         warn(*channel.percent.object, "in-between shapes of {} are not honoured: only its full shape is kept",
              "make each in-between a blend shape of its own");
       }
       mesh.morph_curves.push_back(contents_.skeleton.curves[contents_.curve_of(channel.percent)].name);
       budget_.spend(geometry.point_count, sizeof(Vec3));
-      const std::vector<Vec3> offsets = read_shape(document_, channel.shape, geometry.point_count, transform);
+      std::vector<Vec3> offsets = morph_offsets(document_, channel, geometry.point_count);
+      for (Vec3& offset : offsets) offset = checked_vector(document_, *object.record, transform.direction(offset));
       for (auto& [primitive, points] : geometry.surfaces) {
         budget_.spend(1, sizeof(MorphTarget) + primitive.positions.size() * sizeof(float));
         MorphTarget& target = primitive.targets.emplace_back();

@@ -4,17 +4,18 @@
 
 namespace posebake::fbx {
 
-constexpr size_t most_morph_channels = 1'000'000;
-
 struct MorphChannel {
   std::string name;
   PropertyName percent;
   double rest_percent = 0;
-  const Record* shape = nullptr;  // the last one, if there are in-betweens; none for an empty channel
-  bool in_betweens = false;
+  std::vector<const Record*> shapes;  // more than one if there are in-betweens
+  const Record* full_weights = nullptr;
 };
 
 // A mesh's blend shapes: deformers since FBX 7.2, and records inside the mesh before.
 std::vector<MorphChannel> morph_channels(const Document& document, const Object& geometry);
+
+// How far the channel moves each point of its mesh at weight 1, in the mesh's own space.
+std::vector<Vec3> morph_offsets(const Document& document, const MorphChannel& channel, size_t point_count);
 
 }  // namespace posebake::fbx

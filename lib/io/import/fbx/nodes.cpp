@@ -29,11 +29,10 @@ Quat seen_through(const Vec3& mirror, const Quat& q) {
 double reciprocal_or_one(double scale) { return std::abs(scale) > 1e-12 ? 1 / scale : 1; }
 
 const Object* parent_of(const Object& model) {
-  const Object* parent = nullptr;
   for (const Link& link : model.targets) {
-    if (link.object->is("Model") && link.source_property.empty() && link.target_property.empty()) parent = link.object;
+    if (link.object->is("Model") && link.source_property.empty() && link.target_property.empty()) return link.object;
   }
-  return parent;
+  return nullptr;
 }
 
 Node read_node(const Document& document, const Object& model) {

@@ -77,15 +77,19 @@ void find_node_features(const Node& node, FeatureUses& uses) {
 }  // namespace
 
 Warnings unhonoured_features(const Contents& contents) {
+  if (contents.takes.empty()) return {};
   FeatureUses uses(contents);
   for (const Node& node : contents.nodes) {
     if (contents.joint_of(*node.object) < 0) continue;
     find_constraints(*node.object, uses);
-    if (!contents.takes.empty()) find_node_features(node, uses);
+    find_node_features(node, uses);
   }
   Warnings warnings = uses.warnings();
   for (const Object& object : contents.document.objects()) {
     if (!object.is("Constraint", "Character") || !object.properties.integer("Active")) continue;
+    const bool has_input = object.first_source("ControlSetPlug") || object.first_source("Actor") ||
+                           object.first_source("Constraint", "Character");
+    if (!has_input) continue;
     warnings.push_back({contents.document.place_of(object),
                         fmt::format("the active character solver {} is not honoured", in_quotes(object.name)),
                         "plot the character's animation to its skeleton before export"});

@@ -20,7 +20,11 @@ def import_bvh(path: Path, **options: Any) -> None:
         return plain_open(file, mode.replace('U', ''), *rest, **named)
 
     with mock.patch('builtins.open', open_without_u):
-        bpy.ops.import_anim.bvh(filepath=str(path), frame_start=0, **options)
+        bpy.ops.import_anim.bvh(filepath=str(path), frame_start=1, **options)
+    # The add-on starts no earlier than frame 1.
+    for curve in bpy.context.object.animation_data.action.fcurves:
+        for key in curve.keyframe_points:
+            key.co.x -= 1
 
 
 def load(path: Path, fps: int, **options: Any) -> None:

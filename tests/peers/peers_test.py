@@ -106,7 +106,7 @@ class RealCharacters(Characters, unittest.TestCase):
     graphs = {
         'quaternius': one_clip(DATA / 'quaternius-ual/AnimationLibrary_Godot_Standard.gltf', 'Jog_Fwd_Loop'),
         'robot': one_clip(DATA / 'robot-expressive/RobotExpressive.glb', 'Dance'),
-        'fox': one_clip(DATA / 'khronos/Fox.glb', 'Run'),
+        'textured': one_clip(DATA / 'kaykit/gltf/Rig_Medium_MovementBasic.glb', 'Walking_A'),
         'morphs': one_clip(DATA / 'khronos/AnimatedMorphCube/AnimatedMorphCube.gltf'),
         'kenney': one_clip(DATA / 'kenney-characters/characterMedium.fbx', 'Run', DATA / 'kenney-characters/run.fbx'),
         'kaykit': one_clip(DATA / 'kaykit/fbx/Rig_Medium_MovementBasic.fbx', 'Running_A'),

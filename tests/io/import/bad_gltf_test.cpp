@@ -87,6 +87,15 @@ TEST_CASE("a bad key is named with its take and joint") {
   CHECK_THAT(refusal({0}, {0, 0, 0, 0}), Contains("length 0"));
 }
 
+TEST_CASE("a broken mesh does not stop the poses") {
+  GltfBuilder file = sliding_tip();
+  file.triangle("hat")["material"] = 4;
+  const Scratch scratch;
+  Warnings warnings;
+  CHECK(import_scene(scratch.write("scene.glb", file.glb()))->take(0, warnings).duration == 1);
+  CHECK_THAT(file.refusal(), Contains("--no-mesh"));
+}
+
 TEST_CASE("too many joints are refused by the limit") {
   std::string nodes = "{}";
   for (int i = 0; i < 20'000; ++i) nodes += ",{}";

@@ -149,6 +149,17 @@ TEST_CASE("joints that each have axes of their own bind when both files rest in 
   check_plays_as_its_own(reoriented.written(plain), plain);
 }
 
+TEST_CASE("a clip binds from a file whose joints all have the model's axes, in centimetres with Z up unstated") {
+  const Character plain = dancer(14);
+  const std::vector<ModelJoint> rest = to_model_space(plain.skeleton, plain.skeleton.rest_pose());
+  const Quat z_up = axis_angle({1, 0, 0}, -90);
+  Convention as_bvh{Transform{{}, z_up}, false, 100};
+  for (int i = 0; i < 7; ++i) as_bvh.axes[i] = inverse(rest[i].rotation) * z_up;
+  Character clip = as_bvh.written(plain);
+  clip.skeleton.joints[0].rest = {};
+  check_plays_as_its_own(clip, plain);
+}
+
 TEST_CASE("a clip whose file states no unit takes the skeleton's") {
   const Character plain = dancer(4);
   check_plays_as_its_own(Convention{.unit = GENERATE(100.0, 1 / 0.0254, 17.7)}.written(plain), plain);

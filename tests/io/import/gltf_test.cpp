@@ -42,6 +42,14 @@ TEST_CASE("glTF keys are stepped, linear or cubic as the specification says") {
   CHECK(near(loaded.local("tip", 1).translation, {0.25, -0.5, 2}));
 }
 
+TEST_CASE("Assimp joins cubic keys by straight lines, in either of its versions") {
+  GltfBuilder file;
+  file.json.update({{"scene", 0}, {"scenes", {{{"nodes", {0}}}}}});
+  file.channel(1, "translation", {0, 2}, file.accessor(3, {9, 9, 9, 0, 0, 0, 9, 9, 9, 9, 9, 9, 0, 0, 4, 7, 7, 7}),
+               "CUBICSPLINE");
+  CHECK(near(file.load({Importer::assimp}).local("tip", 0.5).translation, {0, 0, 1}));
+}
+
 TEST_CASE("normalised integer rotations are scaled, and the lowest integer is -1") {
   GltfBuilder file;
   file.channel(0, "rotation", {0, 1}, file.accessor<int16_t>(4, {0, 0, 0, 32767, -32768, 0, 0, 0}, true));

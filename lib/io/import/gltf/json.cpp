@@ -2,8 +2,6 @@
 
 #include <fast_float/fast_float.h>
 #include <fmt/core.h>
-#include <rapidjson/document.h>
-#include <rapidjson/error/en.h>
 
 #include <algorithm>
 #include <cfloat>
@@ -11,6 +9,16 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+
+// RapidJSON 1.1 adds to a null pointer to learn that its stack is empty.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
+#include <rapidjson/document.h>
+#include <rapidjson/error/en.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 namespace posebake::gltf {
 namespace {

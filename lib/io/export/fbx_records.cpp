@@ -36,6 +36,13 @@ void append_string(std::string& bytes, char type, std::string_view text) {
 
 }  // namespace
 
+OutRecord& OutRecord::add_child(std::string_view name, uint32_t value_count) {
+  OutRecord& child = children_.emplace_back();
+  child.name_ = name;
+  child.value_count_ = value_count;
+  return child;
+}
+
 void OutRecord::put(bool value) { values_ += {'C', static_cast<char>(value)}; }
 void OutRecord::put(int32_t value) { append_little_endian(values_ += 'I', value); }
 void OutRecord::put(int64_t value) { append_little_endian(values_ += 'L', value); }

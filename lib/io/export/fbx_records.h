@@ -23,9 +23,7 @@ class OutRecord {
  public:
   template <class... Values>
   OutRecord& add(std::string_view name, const Values&... values) {
-    OutRecord& child = children_.emplace_back();
-    child.name_ = name;
-    child.value_count_ = sizeof...(values);
+    OutRecord& child = add_child(name, sizeof...(values));
     (child.put(values), ...);
     return child;
   }
@@ -41,6 +39,7 @@ class OutRecord {
   void write_file(OutputFile& out) const;
 
  private:
+  OutRecord& add_child(std::string_view name, uint32_t value_count);
   void put(bool value);
   void put(int32_t value);
   void put(int64_t value);

@@ -92,8 +92,13 @@ TEST_CASE("rounding never moves a stepped FBX key by a frame") {
 
 TEST_CASE("a step in one FBX channel adds no key to another") {
   FbxText file = sliding({{0, 1, key::step}, {0.25, 2}});
-  file.animate(file.joint("b"), "Lcl Translation", 'X', {{0, 0, key::user}, {1, 1}});
+  file.animate(file.joint("b"), "Lcl Translation", 'X', {{0, 0, key::user}, {3, 1}});
   CHECK(file.take().joints[1].translation.times.size() == 31);
+}
+
+TEST_CASE("a value that an FBX take holds costs two keys, however long") {
+  CHECK(sliding({{0, 1, key::step}, {500, 2}}, "", 0, 1000).take().joints[0].translation.times ==
+        std::vector<double>{0, 500, 500, 1000});
 }
 
 TEST_CASE("FBX curves extrapolate") {

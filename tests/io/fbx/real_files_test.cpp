@@ -1,9 +1,11 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "io/import/fbx/fbx.h"
+#include "io/system.h"
 #include "support/files.h"
 
 using namespace posebake;
@@ -19,7 +21,7 @@ bool is_sampled_early(const std::string& file, double frame) {
 // Positions within a share of the scene's size, and each joint's turn since frame 0, which no choice of axes changes.
 void check_reference_row(const nlohmann::json& row) {
   const std::filesystem::path path = test::shared_path("data/" + row["file"].get<std::string>());
-  const auto scene = fbx::import_fbx(test::contents(path), path, {});
+  const auto scene = fbx::import_fbx(read_file(path, limits::scene_file_bytes), path, {});
   const auto info = std::find_if(scene->takes.begin(), scene->takes.end(),
                                  [&](const TakeInfo& take) { return take.name == row["take"]; });
   REQUIRE(info != scene->takes.end());

@@ -32,6 +32,8 @@ std::optional<double> ascii_number(std::string_view word) {
   return infinite ? number * std::numeric_limits<double>::infinity() : std::numeric_limits<double>::quiet_NaN();
 }
 
+}  // namespace
+
 // A place in the text that steps over blanks and comments.
 struct AsciiCursor {
   std::string_view text;
@@ -65,8 +67,6 @@ struct AsciiCursor {
     return text.substr(start, at - start);
   }
 };
-
-}  // namespace
 
 class AsciiParser {
  public:

@@ -55,13 +55,22 @@ class ChannelKeys {
   }
 
  private:
+  // A value that is held needs only the keys at its two ends.
   void add(double time, const Sample& sample) {
+    repeats_ = !track_.empty() && sample == last_ ? std::min(repeats_ + 1, 2) : 0;
+    last_ = sample;
+    if (repeats_ == 2) {
+      track_.times.back() = time;
+      return;
+    }
     track_.times.push_back(time);
     track_.values.insert(track_.values.end(), sample.begin(), sample.begin() + track_.width);
   }
 
   Track track_;
   std::array<Sample, 3> sides_{};
+  Sample last_{};
+  int repeats_ = 0;
 };
 
 Track::Value track_value(const Vec3& v) { return {v.x, v.y, v.z, 0}; }
@@ -108,18 +117,7 @@ class TakeSampler {
   Take run() {
     find_moving_nodes();
     find_moving_curves();
-    const std::vector<Stop> stops = find_stops();
-    for (size_t i = 0; i < stops.size(); ++i) {
-      const Stop& stop = stops[i];
-      if (stop.jump_before) sample(stop.time, Side::before);
-      sample(stop.time, Side::on);
-      if (stop.jump_after) sample(stop.time, Side::after);
-      const double next_time = stops[std::min(i + 1, stops.size() - 1)].time;
-      for (MovingNode& node : nodes_) {
-        for (ChannelKeys* keys : {&node.translation, &node.rotation, &node.scale}) keys->finish_stop(stop, next_time);
-      }
-      for (MovingCurve& curve : curves_) curve.keys.finish_stop(stop, next_time);
-    }
+    if (!nodes_.empty() || !curves_.empty()) visit_stops(find_jumps());
     warn(&MovingNode::sheared, "scale compensation under an uneven or zero scale is only approximate for the shape of",
          "scale their parents evenly, and not to zero");
     warn(&MovingNode::past_limit, "transform limits are not honoured, and keys pass those of",
@@ -164,33 +162,51 @@ class TakeSampler {
     }
   }
 
-  std::vector<Stop> find_stops() const {
-    if (nodes_.empty() && curves_.empty()) return {};
+  // In the take's time, sorted.
+  std::vector<Jump> find_jumps() const {
+    std::vector<Jump> jumps;
+    for (const auto& [index, curve] : layers_.curves()) {
+      if (!curve.add_jumps(span_.start, span_.start + span_.info.duration, limits::keys, jumps))
+        layers_.check_keys(HUGE_VAL);
+    }
+    for (Jump& jump : jumps) jump.time -= span_.start;
+    std::sort(jumps.begin(), jumps.end(), [](const Jump& a, const Jump& b) { return a.time < b.time; });
+    return jumps;
+  }
+
+  void visit_stops(const std::vector<Jump>& jumps) {
     const FrameRate& rate = contents_.settings.frame_rate;
     const double duration = span_.info.duration;
     layers_.check_keys(duration * rate.per_second() * keys_per_stop_);
-    std::vector<Jump> jumps;
-    for (const auto& [index, curve] : layers_.curves()) {
-      if (!curve.add_jumps(span_.start, span_.start + duration, limits::keys, jumps)) layers_.check_keys(HUGE_VAL);
-    }
-    std::sort(jumps.begin(), jumps.end(), [](const Jump& a, const Jump& b) { return a.time < b.time; });
-
-    std::vector<Stop> stops;
     auto jump = jumps.begin();
-    for (int64_t frame = 0; stops.empty() || stops.back().time < duration; ++frame) {
-      const double time = reached(rate.time_of(frame), duration) && frame > 0 ? duration : rate.time_of(frame);
-      Stop on_frame{time, true};
-      for (; jump != jumps.end() && reached(time, jump->time - span_.start); ++jump) {
-        const double moment = jump->time - span_.start;
-        const bool early = frame > 0 && !reached(moment, time);
-        if (early && !reached(stops.back().time, moment)) stops.push_back({moment});
-        Stop& stop = early ? stops.back() : on_frame;
+    int64_t frame = 0;
+    const auto next_stop = [&] {
+      Stop stop{frame > 0 && reached(rate.time_of(frame), duration) ? duration : rate.time_of(frame), true};
+      if (frame > 0 && jump != jumps.end() && !reached(jump->time, stop.time)) stop = {jump->time};
+      frame += stop.frame ? 1 : 0;
+      for (; jump != jumps.end() && reached(stop.time, jump->time); ++jump) {
         (jump->side == Side::before ? stop.jump_before : stop.jump_after) = true;
       }
-      stops.push_back(on_frame);
+      return stop;
+    };
+    Stop stop = next_stop();
+    for (double count = 1; stop.time < duration; ++count) {
+      layers_.check_keys(count * keys_per_stop_);
+      const Stop next = next_stop();
+      visit(stop, next.time);
+      stop = next;
     }
-    layers_.check_keys(static_cast<double>(stops.size()) * keys_per_stop_);
-    return stops;
+    visit(stop, stop.time);
+  }
+
+  void visit(const Stop& stop, double next_time) {
+    if (stop.jump_before) sample(stop.time, Side::before);
+    sample(stop.time, Side::on);
+    if (stop.jump_after) sample(stop.time, Side::after);
+    for (MovingNode& node : nodes_) {
+      for (ChannelKeys* keys : {&node.translation, &node.rotation, &node.scale}) keys->finish_stop(stop, next_time);
+    }
+    for (MovingCurve& curve : curves_) curve.keys.finish_stop(stop, next_time);
   }
 
   [[noreturn]] void not_finite(const Object& object, double time) const {

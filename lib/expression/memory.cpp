@@ -44,7 +44,7 @@ Vec3 Memory::replicated(const Vec3& value, const Vec3& seen, double rate, double
   Vec3 newest = seen;
   while (arrived_ < in_flight_.size() && reached(time, in_flight_[arrived_].due)) newest = in_flight_[arrived_++].value;
   if (2 * arrived_ >= in_flight_.size()) {
-    in_flight_.erase(in_flight_.begin(), in_flight_.begin() + static_cast<ptrdiff_t>(arrived_));
+    in_flight_.erase(in_flight_.begin(), in_flight_.begin() + static_cast<std::ptrdiff_t>(arrived_));
     arrived_ = 0;
   }
   return newest;

@@ -187,7 +187,7 @@ Expression Program::compile(const Value& source, Type wanted, Use use) {
   if (word) return Expression::constant(*word ? 1 : 0, Type::boolean, source.place());
   Expression expression = compile(Value::scalar(text, source.place()), use);
   const Type found = expression.type();
-  if (found == wanted) return expression;
+  if (found == wanted || (use == Use::index && found == Type::boolean)) return expression;
   const char* remedy = wanted == Type::boolean   ? "compare it with something, as in speed > 0"
                        : wanted == Type::vector  ? "make one with vector(x, y, z) or forward(rotator)"
                        : wanted == Type::rotator ? "make one with rotator(pitch, yaw, roll) or look_at(from, to)"

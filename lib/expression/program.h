@@ -27,8 +27,8 @@ struct Query {
 // A graph's inputs and variables, and the work on them that each tick starts with.
 class Program {
  public:
-  // A rule may also read `state_time` and `time_remaining`.
-  enum class Use { anywhere, rule };
+  // A rule may also read `state_time` and `time_remaining`, and an index may be a bool.
+  enum class Use { anywhere, rule, index };
 
   Program() = default;
   Program(const Value& inputs, const Value& variables);

@@ -8,6 +8,13 @@ constexpr double pi = 3.14159265358979323846;
 constexpr double radians(double angle) { return angle * (pi / 180); }
 constexpr double degrees(double angle) { return angle * (180 / pi); }
 
+// As std::floor, which is a call on the oldest x86 processors that a build must run on.
+constexpr double floor(double x) {
+  if (!(x > -1e15 && x < 1e15)) return x;
+  const auto whole = static_cast<double>(static_cast<long long>(x));
+  return whole > x ? whole - 1 : whole;
+}
+
 struct SinCos {
   double sin;
   double cos;

@@ -1,5 +1,7 @@
 #include "recipe/mirror.h"
 
+#include <algorithm>
+
 namespace posebake {
 
 Mirror::Mirror(const Rig& rig, int side, const std::vector<int>& joint_twins, std::vector<int> curve_twins)
@@ -29,28 +31,61 @@ Quat Mirror::reflected(const Quat& q) const {
   return {axis.x, axis.y, axis.z, q.w};
 }
 
+Transform Mirror::from_twin(const Rig& rig, int joint, const Transform& twin) const {
+  const Pairing& pairing = joints_[joint];
+  const Transform twin_rest = rig.layout.get(rig.rest.data(), pairing.twin);
+  const Quat into_parent = rig.parents[joint] < 0 ? Quat{} : inverse(joints_[rig.parents[joint]].correction);
+  Vec3 moved = twin.translation - twin_rest.translation;
+  moved[side_] = -moved[side_];
+  Transform own = rig.layout.get(rig.rest.data(), joint);
+  own.translation = own.translation + rotate(into_parent, moved);
+  own.rotation = into_parent * reflected(twin.rotation) * pairing.correction;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int from = pairing.scale_axes[axis];
+    own.scale[axis] =
+        twin_rest.scale[from] == 0 ? twin.scale[from] : own.scale[axis] * (twin.scale[from] / twin_rest.scale[from]);
+  }
+  return own;
+}
+
+Take Mirror::of_take(const Take& take, const Rig& rig) const {
+  Take mirrored = take;
+  for (int joint = 0; joint < rig.layout.joints; ++joint) {
+    if (joints_[joint].twin < 0) continue;
+    JointTracks& own = mirrored.joints[joint] = take.joints[joints_[joint].twin];
+    const auto mapped = [&](const Track* track, const Track::Value& v) -> Track::Value {
+      const auto [t, q, s] = from_twin(rig, joint, {to_vec3(v), to_quat(v), to_vec3(v)});
+      if (track == &own.rotation) return {q.x, q.y, q.z, q.w};
+      const Vec3& triple = track == &own.scale ? s : t;
+      return {triple.x, triple.y, triple.z, 0};
+    };
+    for (Track* track : {&own.translation, &own.rotation, &own.scale}) {
+      const Track::Value of_zero = mapped(track, {});
+      for (size_t row = 0; row * track->width < track->values.size(); ++row) {
+        float* numbers = &track->values[row * track->width];
+        Track::Value value{};
+        std::copy_n(numbers, track->width, value.begin());
+        value = mapped(track, value);
+        const bool tangent = track->interpolation == Interpolation::cubic && row % 3 != 1;
+        for (int i = 0; i < track->width; ++i) numbers[i] = static_cast<float>(value[i] - (tangent ? of_zero[i] : 0));
+      }
+    }
+  }
+  for (int curve = 0; curve < rig.layout.curves; ++curve) mirrored.curves[curve] = take.curves[curve_twins_[curve]];
+  return mirrored;
+}
+
 void Mirror::run(PosePass& pass, std::span<const PoseRef> inputs, std::span<const double> /*numbers*/,
                  float* out) const {
   const Rig& rig = pass.rig();
   const float* pose = pass.read(inputs[0]);
   pass.copy({nullptr, pose}, out);
   for (int joint = 0; joint < rig.layout.joints; ++joint) {
-    const Pairing& pairing = joints_[joint];
-    if (pairing.twin < 0) continue;
-    const Transform twin = rig.layout.get(pose, pairing.twin);
-    const Transform twin_rest = rig.layout.get(rig.rest.data(), pairing.twin);
-    const Quat into_parent = rig.parents[joint] < 0 ? Quat{} : inverse(joints_[rig.parents[joint]].correction);
-    Vec3 moved = twin.translation - twin_rest.translation;
-    moved[side_] = -moved[side_];
-    Transform own = rig.layout.get(rig.rest.data(), joint);
-    own.translation = own.translation + rotate(into_parent, moved);
-    if (twin.rotation != twin_rest.rotation) own.rotation = into_parent * reflected(twin.rotation) * pairing.correction;
-    for (int axis = 0; axis < 3; ++axis) {
-      const int from = pairing.scale_axes[axis];
-      own.scale[axis] = twin_rest.scale[from] == 0 ? twin.scale[from]
-                                                   : own.scale[axis] * (twin.scale[from] / twin_rest.scale[from]);
-    }
-    rig.layout.set(out, joint, own);
+    const int twin = joints_[joint].twin;
+    if (twin < 0) continue;
+    const Transform source = rig.layout.get(pose, twin);
+    const bool at_rest = source == rig.layout.get(rig.rest.data(), twin);
+    rig.layout.set(out, joint, at_rest ? rig.layout.get(rig.rest.data(), joint) : from_twin(rig, joint, source));
   }
   for (int curve = 0; curve < rig.layout.curves; ++curve) {
     out[rig.layout.curve(curve)] = pose[rig.layout.curve(curve_twins_[curve])];

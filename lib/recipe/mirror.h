@@ -13,6 +13,8 @@ class Mirror : public Operation {
   // `side` is the model axis that changes sign. A twin of -1 leaves that joint's local transform as it is.
   Mirror(const Rig& rig, int side, const std::vector<int>& joint_twins, std::vector<int> curve_twins);
 
+  Take of_take(const Take& take, const Rig& rig) const;
+
   void run(PosePass& pass, std::span<const PoseRef> inputs, std::span<const double> numbers, float* out) const override;
 
  private:
@@ -23,6 +25,9 @@ class Mirror : public Operation {
   };
 
   Quat reflected(const Quat& q) const;
+
+  // A joint's local transform, from its twin's.
+  Transform from_twin(const Rig& rig, int joint, const Transform& twin) const;
 
   int side_;
   std::vector<Pairing> joints_;

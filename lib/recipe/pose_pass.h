@@ -7,7 +7,7 @@ namespace posebake {
 
 // A number that only the pose pass can know, such as how far an IK chain missed.
 struct Measurement {
-  int node;
+  const void* owner;  // the node that asked for it
   const char* name;
   double value;
 };

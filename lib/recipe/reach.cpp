@@ -85,7 +85,7 @@ void LookAt::run(PosePass& pass, std::span<const PoseRef> inputs, std::span<cons
     }
   }
   for (const Link& link : links) fade_joint(pose, out, link.joint, numbers[0]);
-  pass.measure({node, "miss", miss()});
+  pass.measure({owner, "miss", miss()});
 }
 
 void ReachChain::run(PosePass& pass, std::span<const PoseRef> inputs, std::span<const double> numbers,
@@ -117,7 +117,7 @@ void ReachChain::run(PosePass& pass, std::span<const PoseRef> inputs, std::span<
     turn_joint(rig, out, joints.back(), was * inverse(rig.in_model_space(out, joints.back()).rotation));
   }
   for (const int joint : joints) fade_joint(pose, out, joint, numbers[0]);
-  pass.measure({node, "miss", length(position(joints.size() - 1) - goal)});
+  pass.measure({owner, "miss", length(position(joints.size() - 1) - goal)});
 }
 
 void TwoBoneIk::solve(const Rig& rig, const float* pose, std::span<const double> numbers, const Vec3& goal,
@@ -125,7 +125,8 @@ void TwoBoneIk::solve(const Rig& rig, const float* pose, std::span<const double>
   const Vec3 root = points[0];
   const Vec3 swung = root + rotate(rotation_between(points[2] - root, goal - root), points[1] - root);
   const Vec3 hint = numbers.size() > 4 ? pole.in_model_space(rig, pose, numbers.subspan(4)) : swung;
-  std::tie(points[1], points[2]) = bend(root, length(points[1] - root), length(points[2] - points[1]), goal, hint, swung);
+  std::tie(points[1], points[2]) =
+      bend(root, length(points[1] - root), length(points[2] - points[1]), goal, hint, swung);
 }
 
 void Fabrik::solve(const Rig& /*rig*/, const float* /*pose*/, std::span<const double> /*numbers*/, const Vec3& goal,

@@ -31,7 +31,7 @@ struct LookAt : Operation {
     double limit;  // degrees
   };
 
-  int node = 0;
+  const void* owner = nullptr;
   std::vector<Link> links;  // from the root down; each is the socket's joint or above it
   Socket socket;
   Anchor target;
@@ -41,7 +41,7 @@ struct LookAt : Operation {
 
 // What the two IK solvers share. Measures `miss` in metres.
 struct ReachChain : Operation {
-  int node = 0;
+  const void* owner = nullptr;
   std::vector<int> joints;  // from the root down to the tip; each is below the one before
   Anchor target;
   bool keep_tip_rotation = true;

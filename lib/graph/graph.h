@@ -1,0 +1,65 @@
+#pragma once
+
+#include "expression/program.h"
+#include "graph/assets.h"
+#include "graph/sync.h"
+#include "recipe/reach.h"
+
+namespace posebake {
+
+struct GraphSocket {
+  std::string name;
+  Place place;
+  Socket socket;
+
+  // What it should point along or at, in the world: a rotator or a point. At most one is given.
+  std::optional<Expression> aim;
+  std::optional<Expression> target;
+};
+
+// A loaded graph. It never changes, so any number of runs may share it.
+struct Graph {
+  // A slot that `weight_of` reads.
+  struct WeightWatch {
+    int slot;
+    const Node* node;
+    int part;
+  };
+
+  // A slot that `fired` reads. `node` is nullptr if any node's event counts.
+  struct EventWatch {
+    int slot;
+    EventType type;
+    const Node* node;
+    std::string name;
+  };
+
+  Place place;
+  Rig rig;
+  Facing facing;
+  Program program;
+  std::vector<std::unique_ptr<const GraphClip>> clips;  // those that a node names
+  std::vector<std::unique_ptr<Node>> nodes;             // unused ones too
+  const Node* output = nullptr;
+  std::vector<const Node*> caches;  // the cached poses that run, each after those that it uses
+  std::vector<SyncGroup> sync_groups;
+  std::vector<GraphSocket> sockets;
+  std::optional<Expression> actor_position;
+  std::optional<Expression> actor_rotation;
+  std::vector<WeightWatch> weight_watches;
+  std::vector<EventWatch> event_watches;
+  std::vector<std::string> silenced;
+  bool has_inertia = false;
+  bool has_root_motion = false;
+
+  const Node* find_node(std::string_view name) const;
+};
+
+extern const Keys graph_keys;
+constexpr int graph_version = 1;
+
+// `document` has its includes merged in. `output`, unless null, is a pose to run alone in place of the graph's own.
+std::unique_ptr<const Graph> build_graph(const Value& document, const Value& output, Assets& assets,
+                                         Warnings& warnings);
+
+}  // namespace posebake

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "graph/reference.h"
+
+namespace posebake {
+
+class Additive : public Node {
+ public:
+  explicit Additive(NodeLoader& from);
+
+  Advance advance(Control& control, const Visit& visit) const override;
+  PoseRef emit(Control& control, Recipe& recipe) const override;
+  void report(Control& control, NodeReport& report) const override;
+
+  const Node* base;
+  const Node* pose;
+  Reference reference;
+  Expression weight;
+};
+
+}  // namespace posebake

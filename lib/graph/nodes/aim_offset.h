@@ -1,0 +1,24 @@
+#pragma once
+
+#include "graph/reference.h"
+#include "graph/sample_player.h"
+
+namespace posebake {
+
+class AimOffset : public SamplePlayer {
+ public:
+  explicit AimOffset(NodeLoader& from);
+
+  Advance advance(Control& control, const Visit& visit) const override;
+  PoseRef emit(Control& control, Recipe& recipe) const override;
+  void report(Control& control, NodeReport& report) const override;
+
+  const Node* base;
+  Reference reference;
+  Expression weight;
+
+ private:
+  std::vector<ClipDifference> differences_;
+};
+
+}  // namespace posebake

@@ -1,0 +1,81 @@
+#include "graph/nodes/clip.h"
+
+#include <utility>
+
+#include "graph/builder.h"
+#include "graph/control.h"
+
+namespace posebake {
+namespace {
+
+const Keys clip_player_keys{"a clip node",
+                            {{"clip", "!text", "the clip to play"},
+                             {"loop", "bool", "whether it loops (as the clip says)"},
+                             {"rate", "expression", "times the clip's own rate (1)"},
+                             {"start", "expression", "the time that it starts from (0)"},
+                             {"restart", "expression", "starts it again when this turns true"},
+                             {"time", "expression", "sets the time outright"},
+                             {"sync_group", "text", "keeps it in step with the other players that name this group"}},
+                            {&common_node_keys}};
+
+}  // namespace
+
+extern const NodeType clip_node{"clip", &clip_player_keys, load_node<ClipPlayer>};
+
+ClipPlayer::ClipPlayer(NodeLoader& from)
+    : clip(from.clip(from.fields["clip"])),
+      loop(from.fields.flag("loop", clip.loop)),
+      rate(from.number("rate", 1)),
+      start(from.number("start", 0)),
+      track_(clip, loop) {
+  if (from.fields.find("restart") != nullptr) restart = from.condition(from.fields, "restart", false);
+  if (from.fields.find("time") != nullptr) time = from.number("time", 0);
+  if (const Value* group_name = from.fields.find("sync_group")) {
+    from.fields.exclusive("sync_group", "time");
+    from.fields.exclusive("sync_group", "restart");
+    if (!loop) group_name->fail("a clip that does not loop cannot join a sync group", "give it `loop: true`");
+    from.builder.join_sync_group(*group_name, *this);
+  }
+}
+
+double ClipPlayer::first_coordinate(Control& control) const {
+  return clip.rate == 0 ? 0 : track_.coordinate_at(start.number(control.values) / clip.rate);
+}
+
+double ClipPlayer::lead(Control& control, double coordinate, double dt) const {
+  return track_.played_on(coordinate, dt * rate.number(control.values));
+}
+
+Stride ClipPlayer::stride_of(Control& control, const Visit& visit, State& state, double speed) const {
+  if (group >= 0) {
+    const auto [from, to] = control.sync(*this, visit);
+    Stride stride = track_.stride(from, to);
+    stride.starts = visit.restart;
+    return stride;
+  }
+  if (visit.restart) state.restart_was_true = false;
+  const bool starts = (restart && restart->turns_true(control.values, state.restart_was_true)) || visit.restart;
+  if (!starts && !time) return play_on(state.time, visit.dt * speed, clip.duration, loop);
+  const Stride set = play_on(0, (time ? *time : start).number(control.values), clip.duration, loop);
+  const double laps = set.laps - std::exchange(state.laps, set.laps);
+  return starts || visit.dt == 0 ? Stride{set.to, set.to, 0, starts} : Stride{state.time, set.to, laps};
+}
+
+Advance ClipPlayer::advance(Control& control, const Visit& visit) const {
+  State& state = control.state<State>(*this);
+  const double speed = clip.rate * rate.number(control.values);
+  const Stride stride = stride_of(control, visit, state, speed);
+  state.time = stride.to;
+  if (visit.heard) control.listen(*this, 0, clip, stride, loop);
+  return {travel_over(clip, stride), false, 1, seconds_left(stride, clip.duration, speed)};
+}
+
+PoseRef ClipPlayer::emit(Control& control, Recipe& /*recipe*/) const {
+  return PoseRef::of(*clip.keys, control.state<State>(*this).time);
+}
+
+void ClipPlayer::report(Control& control, NodeReport& report) const {
+  report.clips.push_back({&clip, control.state<State>(*this).time, 1});
+}
+
+}  // namespace posebake

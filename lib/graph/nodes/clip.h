@@ -1,0 +1,40 @@
+#pragma once
+
+#include "graph/sync.h"
+
+namespace posebake {
+
+class ClipPlayer : public Player {
+ public:
+  explicit ClipPlayer(NodeLoader& from);
+
+  Advance advance(Control& control, const Visit& visit) const override;
+  PoseRef emit(Control& control, Recipe& recipe) const override;
+  void report(Control& control, NodeReport& report) const override;
+
+  bool has_markers() const override { return clip.markers.has_value() || clip.duration == 0; }
+  bool needs_markers() const override { return false; }
+  void follow(std::vector<SyncTrack> tracks) override { track_ = tracks[0]; }
+  double first_coordinate(Control& control) const override;
+  double lead(Control& control, double coordinate, double dt) const override;
+
+  const GraphClip& clip;
+  bool loop;
+  Expression rate;
+  Expression start;
+  std::optional<Expression> restart;
+  std::optional<Expression> time;
+
+ private:
+  struct State {
+    double time = 0;
+    double laps = 0;  // that `time`, the key, had made on the tick before
+    bool restart_was_true = false;
+  };
+
+  Stride stride_of(Control& control, const Visit& visit, State& state, double speed) const;
+
+  SyncTrack track_;
+};
+
+}  // namespace posebake

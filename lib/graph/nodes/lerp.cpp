@@ -1,0 +1,65 @@
+#include <algorithm>
+
+#include "graph/builder.h"
+#include "graph/control.h"
+#include "recipe/blending.h"
+
+namespace posebake {
+namespace {
+
+const Keys lerp_keys{"a lerp",
+                     {{"poses", "![pose]", "the poses to mix"},
+                      {"value", "!expression", "0 is the first pose, 1 the second, and 0.5 half of each"}},
+                     {&common_node_keys}};
+
+class Lerp : public Node {
+ public:
+  explicit Lerp(NodeLoader& from) : poses_(from.poses()), value_(from.number("value", 0)) {
+    for (size_t i = 0; i < poses_.size(); ++i) labels.push_back(std::to_string(i));
+    readings = {"value"};
+  }
+
+  Advance advance(Control& control, const Visit& visit) const override {
+    const double value = std::clamp(value_.number(control.values), 0.0, static_cast<double>(poses_.size() - 1));
+    control.state<double>(*this) = value;
+    Advance result;
+    for (size_t i = 0; i < poses_.size(); ++i) {
+      result.add(control.advance(*poses_[i], visit.share(weight_of(i, value))), weight_of(i, value));
+    }
+    return result;
+  }
+
+  PoseRef emit(Control& control, Recipe& recipe) const override {
+    const double value = control.state<double>(*this);
+    Mix mix(control);
+    for (auto i = static_cast<size_t>(value); i < poses_.size() && weight_of(i, value) > 0; ++i) {
+      mix.add(control.emit(*poses_[i], recipe), weight_of(i, value));
+    }
+    return mix_poses(recipe, mix.inputs());
+  }
+
+  void report(Control& control, NodeReport& report) const override {
+    const double value = control.state<double>(*this);
+    report.numbers.push_back({"value", value});
+    for (size_t i = 0; i < poses_.size(); ++i) {
+      report.children.push_back({poses_[i], weight_of(i, value)});
+      if (weight_of(i, value) > 0) report.weights.push_back({labels[i], weight_of(i, value)});
+    }
+  }
+
+ private:
+  static double weight_of(size_t pose, double value) {
+    const auto lower = static_cast<size_t>(value);
+    const double part = value - static_cast<double>(lower);
+    return pose == lower ? 1 - part : pose == lower + 1 ? part : 0;
+  }
+
+  std::vector<const Node*> poses_;
+  Expression value_;
+};
+
+}  // namespace
+
+extern const NodeType lerp_node{"lerp", &lerp_keys, load_node<Lerp>};
+
+}  // namespace posebake

@@ -1,0 +1,22 @@
+#include "graph/builder.h"
+#include "graph/control.h"
+
+namespace posebake {
+namespace {
+
+const Keys rest_keys{"a rest pose", {}, {&common_node_keys}};
+
+class Rest : public Node {
+ public:
+  explicit Rest(NodeLoader& /*from*/) {}
+
+  Advance advance(Control& /*control*/, const Visit& /*visit*/) const override { return {}; }
+  PoseRef emit(Control& control, Recipe& /*recipe*/) const override { return PoseRef::of(control.graph().rig.rest); }
+  void report(Control& /*control*/, NodeReport& /*report*/) const override {}
+};
+
+}  // namespace
+
+extern const NodeType rest_node{"rest", &rest_keys, load_node<Rest>};
+
+}  // namespace posebake

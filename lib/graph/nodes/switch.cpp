@@ -1,0 +1,82 @@
+#include "graph/nodes/switch.h"
+
+#include <algorithm>
+
+#include "graph/builder.h"
+
+namespace posebake {
+namespace {
+
+const Keys switch_keys{"a switch",
+                       {{"poses", "![pose]", "the poses to choose from"},
+                        {"index", "!expression", "which one, from 0; false is 0 and true is 1"},
+                        {"restart", "bool", "whether a pose that is chosen at weight 0 starts again (false)"}},
+                       {&FadeStyle::keys, &common_node_keys}};
+
+}  // namespace
+
+extern const NodeType switch_node{"switch", &switch_keys, load_node<Switch>};
+
+Switch::Switch(NodeLoader& from)
+    : poses(from.poses()),
+      index(from.expression(from.fields["index"], "index", Type::number, Program::Use::index)),
+      fade(FadeStyle::read(from.fields, from.builder)),
+      restarts(from.fields.flag("restart", false)) {
+  for (size_t i = 0; i < poses.size(); ++i) labels.push_back(std::to_string(i));
+  readings = {"index"};
+}
+
+Advance Switch::advance(Control& control, const Visit& visit) const {
+  auto& [crossfade, inertia] = control.state<State>(*this);
+  const auto count = static_cast<int64_t>(poses.size());
+  // The small addition keeps 0.3 / 0.1 from choosing pose 2.
+  const auto chosen =
+      static_cast<int64_t>(std::clamp(index.number(control.values) + 1e-9, 0.0, static_cast<double>(count - 1)));
+  if (visit.restart) {
+    crossfade.cut_to(chosen);
+    inertia = {};
+  }
+  crossfade.advance(visit.dt);
+  inertia.advance(visit.dt);
+
+  const bool changes = chosen != crossfade.current();
+  const bool restarted = changes && restarts && crossfade.weight_of(chosen) == 0;
+  const Crossfade before = changes ? crossfade : Crossfade();
+  if (changes) crossfade.fade_to(chosen, fade);
+
+  Advance result, old;
+  for (int64_t i = 0; i < count; ++i) {
+    const Crossfade::Share* share = crossfade.find(i);
+    const double weight = share != nullptr ? share->weight : 0;
+    const Visit inner = share == nullptr           ? visit.share(0)
+                        : i == chosen && restarted ? visit.entering(weight, true)
+                                                   : visit.fading(weight);
+    const Advance played = control.advance(*poses[i], inner);
+    result.add(played, weight);
+    if (changes) old.add(played, before.weight_of(i));
+  }
+  // A pose that starts on this tick has made no step yet, so after a cut the step is still the old pose's.
+  if (restarted || (changes && fade.inertial)) result.step = old.step;
+  if (!result.takes_root) result.step = inertia.blended(result.step);
+  if (changes && fade.inertial) inertia.start(control, fade, result.step);
+  return result;
+}
+
+PoseRef Switch::emit(Control& control, Recipe& recipe) const {
+  State& state = control.state<State>(*this);
+  const auto pose_of = [&](int64_t i) { return control.emit(*poses[i], recipe); };
+  return state.inertia.emit(control, recipe, state.crossfade.emit(control, recipe, pose_of));
+}
+
+void Switch::report(Control& control, NodeReport& report) const {
+  const auto& [crossfade, inertia] = control.state<State>(*this);
+  report.numbers.push_back({"index", static_cast<double>(crossfade.current())});
+  for (size_t i = 0; i < poses.size(); ++i)
+    report.children.push_back({poses[i], crossfade.weight_of(static_cast<int64_t>(i))});
+  for (const Crossfade::Share& share : crossfade.shares())
+    report.weights.push_back({labels[share.source], share.weight});
+  inertia.report(report, labels[crossfade.current()]);
+  crossfade.report(report, [this](int64_t i) { return std::string_view(labels[i]); });
+}
+
+}  // namespace posebake

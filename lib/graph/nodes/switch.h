@@ -1,0 +1,28 @@
+#pragma once
+
+#include "graph/crossfade.h"
+#include "graph/inertia.h"
+
+namespace posebake {
+
+class Switch : public Node {
+ public:
+  explicit Switch(NodeLoader& from);
+
+  Advance advance(Control& control, const Visit& visit) const override;
+  PoseRef emit(Control& control, Recipe& recipe) const override;
+  void report(Control& control, NodeReport& report) const override;
+
+  std::vector<const Node*> poses;
+  Expression index;
+  FadeStyle fade;
+  bool restarts;
+
+ private:
+  struct State {
+    Crossfade crossfade;
+    Inertia inertia;
+  };
+};
+
+}  // namespace posebake

@@ -1,0 +1,113 @@
+#include "graph/sides.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "base/text.h"
+#include "graph/joints.h"
+
+namespace posebake {
+namespace {
+
+bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+bool is_letter(char c) { return is_upper(c) || is_lower(c); }
+
+std::string with_words_swapped(const std::string& name) {
+  constexpr std::string_view words[] = {"Left", "Right", "left", "right", "LEFT", "RIGHT"};
+  std::string swapped;
+  for (size_t at = 0; at < name.size();) {
+    size_t word = 0;
+    while (word < std::size(words) && name.compare(at, words[word].size(), words[word]) != 0) ++word;
+    const bool found = word < std::size(words);
+    swapped += found ? words[word ^ 1] : std::string_view(name).substr(at, 1);
+    at += found ? words[word].size() : 1;
+  }
+  return swapped;
+}
+
+// Pairs each name with the first of its other-side names that exists and is free. The rest stay their own twins.
+template <class Find>
+void pair_by_name(const std::vector<std::string>& names, Find find, std::vector<int>& twins,
+                  std::vector<bool> settled) {
+  for (size_t i = 0; i < names.size(); ++i) {
+    for (const std::string& other : names_on_other_side(names[i])) {
+      const int twin = find(other);
+      if (settled[i] || twin < 0 || settled[twin]) continue;
+      std::swap(twins[i], twins[twin]);
+      settled[i] = settled[twin] = true;
+    }
+  }
+}
+
+// Joints that stand off the middle and have others below them, yet found no twin: an unknown naming scheme.
+std::vector<std::string> lone_limbs(const Skeleton& skeleton, const std::vector<int>& twins, int side) {
+  const std::vector<ModelJoint> rest = to_model_space(skeleton, skeleton.rest_pose());
+  double size = 0;
+  for (const ModelJoint& joint : rest) size = std::max(size, length(joint.position() - rest[0].position()));
+  std::vector<std::string> names;
+  for (int joint = 0; joint + 1 < skeleton.size(); ++joint) {
+    const bool off_centre = std::abs(rest[joint].position()[side] - rest[0].position()[side]) > 0.03 * size;
+    if (twins[joint] == joint && off_centre && skeleton.joints[joint + 1].parent == joint) {
+      names.push_back(skeleton.joints[joint].name);
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+std::vector<std::string> names_on_other_side(const std::string& name) {
+  std::vector<std::string> others;
+  if (std::string swapped = with_words_swapped(name); swapped != name) others.push_back(std::move(swapped));
+  for (size_t at = 0; at < name.size(); ++at) {
+    const size_t letter = std::string_view("LRlr").find(name[at]);
+    if (letter == std::string_view::npos) continue;
+    const char before = at > 0 ? name[at - 1] : ' ', after = name[at + 1];
+    const bool starts_word = !is_letter(before) || (is_upper(name[at]) && is_lower(before));
+    if (starts_word && !is_lower(after)) others.emplace_back(name)[at] = "LRlr"[letter ^ 1];
+  }
+  return others;
+}
+
+Mirror make_mirror(const Rig& rig, const Facing& facing, const Value& pairs, const Place& place, Warnings& warnings) {
+  const Skeleton& skeleton = rig.skeleton;
+  std::vector<int> twins(skeleton.joints.size()), curve_twins(skeleton.curves.size());
+  std::iota(twins.begin(), twins.end(), 0);
+  std::iota(curve_twins.begin(), curve_twins.end(), 0);
+  std::vector<bool> given(twins.size());
+  for (const auto& [left, right] : pairs.entries()) {
+    const int a = find_joint(left, skeleton), b = find_joint(right, skeleton);
+    if (given[a] || given[b]) left.fail("one of these joints is already in a pair", "give each joint one twin");
+    std::swap(twins[a], twins[b]);
+    given[a] = given[b] = true;
+  }
+  pair_by_name(
+      skeleton.joint_names(), [&](const std::string& n) { return skeleton.find_joint(n); }, twins, given);
+  std::vector<std::string> curve_names;
+  for (const NamedCurve& curve : skeleton.curves) curve_names.push_back(curve.name);
+  pair_by_name(
+      curve_names, [&](const std::string& n) { return skeleton.find_curve(n); }, curve_twins,
+      std::vector<bool>(curve_twins.size()));
+
+  // A joint whose twin hangs elsewhere, such as a weapon in one hand, just follows its parent.
+  std::vector<std::string> unpaired;
+  const std::vector<int> by_name = twins;
+  for (int joint = 0; joint < skeleton.size(); ++joint) {
+    const int parent = rig.parents[joint], twins_parent = rig.parents[by_name[joint]];
+    if (parent < 0 ? twins_parent < 0 : twins_parent >= 0 && twins[parent] == twins_parent) continue;
+    twins[joint] = -1;
+    if (by_name[joint] != joint) unpaired.push_back(skeleton.joints[joint].name);
+  }
+  for (std::string& name : lone_limbs(skeleton, twins, side_axis(facing))) {
+    if (!given[skeleton.find_joint(name)]) unpaired.push_back(std::move(name));
+  }
+  if (!unpaired.empty()) {
+    warnings.push_back({place, "the mirror found no twin for " + listed(unpaired, 12),
+                        "pair these joints and their parents under `mirror_pairs`; pair a lone one with itself"});
+  }
+  return {rig, side_axis(facing), twins, std::move(curve_twins)};
+}
+
+}  // namespace posebake

@@ -1,5 +1,6 @@
 posebake_layer(base LIBRARIES FastFloat::fast_float)
 target_compile_definitions(posebake_base PUBLIC POSEBAKE_VERSION="${PROJECT_VERSION}")
+target_include_directories(posebake_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 posebake_layer(math)
 posebake_layer(rig USES base math)
 
@@ -24,8 +25,12 @@ endif()
 posebake_layer(recipe USES kernels)
 posebake_layer(expression USES base math)
 posebake_layer(timeline USES expression)
+posebake_layer(graph USES expression recipe)
+posebake_layer(bake USES graph timeline LIBRARIES TBB::tbb)
 
-posebake_layer(io USES rig
-               LIBRARIES assimp::assimp EXPAT::EXPAT FastFloat::fast_float meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
-                         TBB::tbb yaml-cpp::yaml-cpp ZLIB::ZLIB)
+posebake_layer(io USES bake
+               LIBRARIES assimp::assimp EXPAT::EXPAT FastFloat::fast_float meshoptimizer::meshoptimizer
+                         nlohmann_json::nlohmann_json TBB::tbb yaml-cpp::yaml-cpp ZLIB::ZLIB)
 target_include_directories(posebake_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
+
+posebake_layer(diagnose USES io LIBRARIES TBB::tbb)

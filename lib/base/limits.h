@@ -8,6 +8,7 @@ namespace posebake::limits {
 
 constexpr uint64_t scene_file_bytes = uint64_t{2} << 30;
 constexpr uint64_t decompressed_bytes = uint64_t{1} << 30;  // of one scene file, in all
+constexpr uint64_t recording_bytes = uint64_t{4} << 30;     // of a bake that is not streamed
 constexpr uint64_t text_file_bytes = uint64_t{256} << 20;
 constexpr int nesting = 200;                // of YAML, FBX records, expressions, includes and nodes
 constexpr int64_t yaml_values = 5'000'000;  // after aliases are expanded

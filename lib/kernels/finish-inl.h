@@ -18,7 +18,9 @@ HWY_INLINE Rotations flipped_where(Choice flip, const Rotations& q) {
 }
 
 // The first of w, x, y and z that is not 0 is made positive.
-inline void settle_signs(const PoseLayout& layout, float* pose) {
+inline bool settle(const PoseLayout& layout, float* pose) {
+  // Times 0, a finite number is 0 and any other is NaN, whose bits survive the ors.
+  Floats trouble = all(0);
   for (int joint = 0, end = layout.blocks * lanes; joint < end; joint += width) {
     float* at = pose + PoseLayout::rotation(joint);
     const Rotations q = load_rotations(at);
@@ -26,7 +28,14 @@ inline void settle_signs(const PoseLayout& layout, float* pose) {
     leading = hn::IfThenElse(q.x == all(0), leading, q.x);
     leading = hn::IfThenElse(q.w == all(0), leading, q.w);
     store_rotations(flipped_where(leading < all(0), q), at);
+    trouble = hn::Or(trouble, ((q.x + q.y) + (q.z + q.w)) * all(0));
   }
+  for (int group = layout.first_group(), end = layout.pose_floats(); group < end; group += group_floats) {
+    for (const float* x = pose + group; x < pose + group + lanes; x += width) {
+      trouble = hn::Or(trouble, (load(x) + load(x + lanes) + load(x + 2 * lanes)) * all(0));
+    }
+  }
+  return hn::AllTrue(tag, trouble == all(0));
 }
 
 inline void follow_signs(const PoseLayout& layout, const float* before, float* pose) {
@@ -35,12 +44,6 @@ inline void follow_signs(const PoseLayout& layout, const float* before, float* p
     const Rotations q = load_rotations(pose + at);
     store_rotations(flipped_where(dots(q, load_rotations(before + at)) < all(0), q), pose + at);
   }
-}
-
-inline bool is_finite(const PoseLayout& layout, const float* pose) {
-  Choice finite = hn::FirstN(tag, width);
-  for (int i = 0, end = layout.pose_floats(); i < end; i += width) finite = hn::And(finite, hn::IsFinite(load(pose + i)));
-  return hn::AllTrue(tag, finite);
 }
 
 }  // namespace posebake::HWY_NAMESPACE

@@ -32,8 +32,7 @@ constexpr auto digest = digest_baseline;
 #endif
 
 constexpr Kernels table{"",    mix,           subtract, subtract_in_mesh, add,          add_in_mesh,
-                        layer, layer_in_mesh, to_mesh,  settle_signs,     follow_signs, is_finite,
-                        digest};
+                        layer, layer_in_mesh, to_mesh,  settle,           follow_signs, digest};
 
 }  // namespace posebake::HWY_NAMESPACE
 

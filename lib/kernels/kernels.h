@@ -60,13 +60,12 @@ struct Kernels {
   // Rotations accumulated from the root; only the rotation blocks of `out` are written.
   void (*to_mesh)(const PoseLayout&, const Hierarchy&, const float* pose, float* scratch, float* out);
 
-  // Gives each rotation the one sign that q and -q share, in place.
-  void (*settle_signs)(const PoseLayout&, float* pose);
+  // Gives each rotation the one sign that q and -q share, in place. Returns whether the whole pose is finite.
+  bool (*settle)(const PoseLayout&, float* pose);
 
   // Puts each rotation on the side of the one in `before`, in place.
   void (*follow_signs)(const PoseLayout&, const float* before, float* pose);
 
-  bool (*is_finite)(const PoseLayout&, const float* pose);
   uint64_t (*digest)(const void* bytes, size_t size);
 };
 

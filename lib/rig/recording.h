@@ -9,6 +9,9 @@
 
 namespace posebake {
 
+// The version of the arithmetic. A release that changes a bit of any pose raises it.
+constexpr int hash_version = 1;
+
 // One channel over all frames of a recording. A channel that never changes stores a single sample.
 struct Samples {
   int width = 0;

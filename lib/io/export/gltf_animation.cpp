@@ -13,7 +13,6 @@ namespace posebake::gltf_out {
 namespace {
 
 constexpr int extras_format = 1;
-constexpr int extras_hash_version = 1;
 
 // The frames that have a key. Every frame from 0 up to `count` needs no list, which is most of a long bake.
 struct Keys {
@@ -185,7 +184,7 @@ class AnimationWriter {
     }
     return fmt::format(
         R"({{"format":{},"hash_version":{},"fps":[{},{}],"tick_rate":[{},{}],"first_frame":{},"frames":{},"events":{}{}{}}})",
-        extras_format, extras_hash_version, recording_.frame_rate.frames, recording_.frame_rate.seconds,
+        extras_format, hash_version, recording_.frame_rate.frames, recording_.frame_rate.seconds,
         recording_.tick_rate.frames, recording_.tick_rate.seconds, recording_.first_frame, recording_.frames,
         events.array(), reduction_.keys_after < reduction_.keys_before ? R"(,"reduced":true)" : "",
         curves.member("curves"));

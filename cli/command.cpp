@@ -1,0 +1,27 @@
+#include "command.h"
+
+#include "base/text.h"
+#include "io/yaml.h"
+
+namespace posebake::cli {
+
+std::string Option::name() const { return std::string(split(names, ',').back()); }
+
+Options operator+(Options first, const Options& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Value Arguments::value(const std::string& name) const { return has(name) ? parse_argument(name, text(name)) : Value(); }
+
+Command bake_command();
+Command trace_command();
+
+std::vector<Command> commands() {
+  return {
+      bake_command(),
+      trace_command(),
+  };
+}
+
+}  // namespace posebake::cli

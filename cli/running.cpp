@@ -1,0 +1,125 @@
+#include "running.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "io/yaml.h"
+
+namespace posebake::cli {
+namespace {
+
+// INPUT=VALUE. A vector or a rotator may be written with or without its brackets.
+Value::Entry read_setting(const std::string& text) {
+  const size_t equals = text.find('=');
+  const Value name = Value::scalar(text.substr(0, equals), Place::of_file("--set"));
+  if (equals == std::string::npos) name.fail(fmt::format("\"{}\" has no value", text), "write --set INPUT=VALUE");
+  const std::string value(trimmed(std::string_view(text).substr(equals + 1)));
+  const bool bare_list = split(value, ',').size() == 3 && value.find_first_of("[{") == std::string::npos;
+  return {name, parse_argument("--set", bare_list ? '[' + value + ']' : value)};
+}
+
+}  // namespace
+
+Options import_options() {
+  return {{"--importer", "exact|assimp", "where keys come from: the file's own records (default), or Assimp"},
+          {"--allow-outside-files", nullptr, "let a scene use buffers and textures from outside its own folder"}};
+}
+
+Options machine_options() {
+  return {{"--threads", "N", "how many threads to use (default: one for each core)"},
+          {"--simd", "NAME", "auto (default), scalar, or an instruction set such as avx2; all give the same bytes"}};
+}
+
+Options graph_options() {
+  return Options{{"--output", "POSE", "run this node or clip alone, in place of the graph's output"},
+                 {"--search-path", "DIR", "a further folder to look for a graph's files in", Option::Count::any}} +
+         import_options() + machine_options();
+}
+
+Options scenario_options() {
+  return Options{{"--fps", "N", "frames a second, such as 30, 29.97 or 30000/1001"},
+                 {"--duration", "SECONDS", "how long to run"},
+                 {"--tick-rate", "N", "how often the graph advances, a second (default: the frame rate)"},
+                 {"--set", "INPUT=VALUE", "hold an input at a constant", Option::Count::any}} +
+         graph_options();
+}
+
+Options part_options() {
+  return {{"--from", "SECONDS", "write only from this time, or from a frame, as in 120f"},
+          {"--to", "SECONDS", "write only up to this time or frame"},
+          {"--in-place", nullptr, "leave the root motion out of the pose"},
+          {"--in-world", nullptr, "also move the pose by the graph's actor"}};
+}
+
+ImportOptions import_options_of(const Arguments& arguments) {
+  ImportOptions options{.allow_outside_files = arguments.has("--allow-outside-files")};
+  if (arguments.has("--importer")) {
+    options.importer = static_cast<Importer>(arguments.value("--importer").choice({"exact", "assimp"}, "importers"));
+  }
+  return options;
+}
+
+Paths search_paths_of(const Arguments& arguments) {
+  const std::vector<std::string> folders = arguments.all("--search-path");
+  return {folders.begin(), folders.end()};
+}
+
+const Kernels& kernels_of(const Arguments& arguments) {
+  return find_kernels(arguments.has("--simd") ? arguments.text("--simd") : "auto");
+}
+
+std::shared_ptr<const LoadedGraph> graph_of(const Arguments& arguments) {
+  Importing importing(search_paths_of(arguments), import_options_of(arguments));
+  return std::make_shared<LoadedGraph>(
+      load_graph(arguments.text("GRAPH"), importing, {{}, arguments.value("--output")}));
+}
+
+ScenarioRequest request_of(const Arguments& arguments) {
+  ScenarioRequest request{arguments.text("TIMELINE"),    arguments.value("--fps"),  arguments.value("--tick-rate"),
+                          arguments.value("--duration"), arguments.value("--from"), arguments.value("--to")};
+  for (const std::string& setting : arguments.all("--set")) request.set.push_back(read_setting(setting));
+  return request;
+}
+
+Scenario scenario_of(const Arguments& arguments) {
+  const std::shared_ptr<const LoadedGraph> loaded = graph_of(arguments);
+  print_warnings(loaded->warnings);
+  Scenario scenario(loaded, request_of(arguments));
+  print_warnings(scenario.warnings);
+  if (!arguments.has("TIMELINE") && !arguments.has("--duration")) {
+    print_diagnostic({{}, "with no timeline and no duration, the run is a single frame", "add --duration SECONDS"},
+                     "warning");
+  }
+  return scenario;
+}
+
+Run run_of(const Scenario& scenario, const Arguments& arguments, ProgressBar& progress) {
+  if (arguments.has("--in-place") && arguments.has("--in-world")) {
+    throw Error({}, "--in-place and --in-world cannot be used together", "remove one of them");
+  }
+  Run run = scenario.run();
+  if (arguments.has("--in-place")) run.carry = Carry::nothing;
+  if (arguments.has("--in-world")) run.carry = Carry::actor_and_root_motion;
+  run.kernels = &kernels_of(arguments);
+  run.progress = [&progress](int64_t finished, int64_t of) { progress.show(finished, of); };
+  return run;
+}
+
+size_t format_of(const Arguments& arguments, const std::vector<std::string>& formats) {
+  if (arguments.has("--format")) return arguments.value("--format").choice(formats, "formats");
+  const std::string out = arguments.text("--out"), extension = std::filesystem::path(out).extension().string();
+  if (extension.size() > 1) return Value::scalar(extension.substr(1), Place::of_file(out)).choice(formats, "formats");
+  throw Error({}, fmt::format("\"{}\" has no extension to tell the format by", out),
+              "add --format with one of: " + listed(formats));
+}
+
+void check_not_an_input(const std::filesystem::path& output, const Paths& inputs) {
+  for (const std::filesystem::path& input : inputs) {
+    std::error_code missing;
+    if (!std::filesystem::equivalent(output, input, missing)) continue;
+    throw Error(Place::of_file(output.string()), "the output would replace one of the run's own inputs",
+                "write it elsewhere");
+  }
+}
+
+}  // namespace posebake::cli

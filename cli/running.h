@@ -1,0 +1,44 @@
+#pragma once
+
+#include "command.h"
+#include "console.h"
+#include "io/scenario.h"
+
+// The options that several commands share, and what they mean.
+namespace posebake::cli {
+
+Options import_options();    // --importer, --allow-outside-files
+Options machine_options();   // --threads, --simd
+Options graph_options();     // both of those, --search-path and --output
+Options scenario_options();  // all of those, --fps, --duration, --tick-rate and --set
+Options part_options();      // --from, --to, --in-place and --in-world
+
+ImportOptions import_options_of(const Arguments& arguments);
+Paths search_paths_of(const Arguments& arguments);
+const Kernels& kernels_of(const Arguments& arguments);
+
+// Runs a command on as many threads as --threads says.
+template <int (*run)(const Arguments&)>
+int on_asked_threads(const Arguments& arguments) {
+  int status = done;
+  on_threads(arguments.has("--threads") ? arguments.value("--threads").integer(0, 1024) : 0,
+             [&] { status = run(arguments); });
+  return status;
+}
+
+// These read GRAPH and TIMELINE. They leave the warnings to the caller.
+std::shared_ptr<const LoadedGraph> graph_of(const Arguments& arguments);
+ScenarioRequest request_of(const Arguments& arguments);
+
+// Both, with their warnings printed.
+Scenario scenario_of(const Arguments& arguments);
+
+Run run_of(const Scenario& scenario, const Arguments& arguments, ProgressBar& progress);
+
+// The index among `formats` of --format, or else of the extension of -o.
+size_t format_of(const Arguments& arguments, const std::vector<std::string>& formats);
+
+// Refuses an output that would replace a file that the run reads.
+void check_not_an_input(const std::filesystem::path& output, const Paths& inputs);
+
+}  // namespace posebake::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "timeline/timeline.h"
+
+namespace posebake {
+
+// Which frames a run writes.
+struct Schedule {
+  FrameRate frame_rate;
+  FrameRate tick_rate;
+  int64_t first_frame = 0;
+  int64_t last_frame = 0;
+
+  int64_t frames() const { return last_frame - first_frame + 1; }
+
+  // Seconds, or a frame's number followed by f. A null value leaves that end as it is.
+  void keep_part(const Value& from, const Value& to);
+};
+
+// Throws an Error if the run is past the limit on frames.
+Schedule schedule_of(const Timeline& timeline);
+
+}  // namespace posebake

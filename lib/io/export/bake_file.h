@@ -1,0 +1,17 @@
+#pragma once
+
+#include "io/export/writers.h"
+#include "io/scenario.h"
+
+namespace posebake {
+
+enum class Format { glb, gltf, fbx, bvh, csv };
+
+// In the order of Format.
+inline const std::vector<std::string> format_names{"glb", "gltf", "fbx", "bvh", "csv"};
+
+// Bakes a run into the file, which the caller commits. `model` may be nullptr. The other sinks get the same frames.
+ExportReport bake_into(OutputFile& out, Format format, const Run& run, const Model* model, const ExportOptions& options,
+                       std::vector<Sink*> other_sinks = {});
+
+}  // namespace posebake

@@ -112,6 +112,12 @@ TEST_CASE("Collada gives one take in metres and +Y up, on the joints' own names"
   CHECK(near(loaded.position("Tip", 1), {0, 1, -1.1}));
 }
 
+TEST_CASE("a Collada colour may start with a space") {
+  const std::string effect = R"(<library_effects><effect id="e"><profile_COMMON><technique sid="t"><phong>
+      <diffuse><color> 1 0 0 1 </color></diffuse></phong></technique></profile_COMMON></effect></library_effects>)";
+  CHECK(refusal_of_file("arm.dae", edited(collada_arm, "<scene>", effect + "<scene>")) == "no error");
+}
+
 TEST_CASE("Collada that would crash or hang Assimp is refused") {
   const auto [old_part, new_part, message] = GENERATE(table<std::string, std::string, std::string>({
       {"<translate>10", R"(<instance_node url="#Rig_Hips"/><translate>10)", "instance of itself"},
@@ -121,6 +127,10 @@ TEST_CASE("Collada that would crash or hang Assimp is refused") {
       {">0 90<", ">0 1e30<", "turns too fast"},
       {">50 150<", ">50 NaN<", "NaN"},
       {"</COLLADA>", "", "truncated"},
+      {"</COLLADA>", R"(<polylist count="1"><p>0 1 2</p></polylist></COLLADA>)", "<vcount>"},
+      {"</COLLADA>", R"(<vertex_weights><input semantic="JOINT" source="#turn-in"/>
+          <input semantic="WEIGHT" source="#turn-in"/><v>2 0</v></vertex_weights></COLLADA>)",
+       "not there"},
   }));
   CHECK_THAT(refusal_of_file("arm.dae", edited(collada_arm, old_part, new_part)), Contains(message));
 }

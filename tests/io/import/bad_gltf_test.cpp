@@ -40,6 +40,7 @@ TEST_CASE("files that are no scene are named for what they are") {
 
 TEST_CASE("a fault in a glTF is named by its path") {
   const auto [pointer, value, message] = GENERATE(table<std::string, std::string, std::string>({
+      {"/asset/version", "[0]", "asset.version must be a string"},
       {"/nodes/0/children/0", "9", "nodes[0].children[0] is 9, but nodes has 3 items"},
       {"/nodes/2/children", "[0]", "cycle"},
       {"/nodes/0/children", "[1, 2]", "another parent"},

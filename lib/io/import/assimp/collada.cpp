@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.h"
 #include "io/import/assimp/source.h"
@@ -24,6 +25,10 @@ struct XmlElement {
   std::string_view operator[](const std::string& key) const {
     const auto found = attributes.find(key);
     return found == attributes.end() ? std::string_view() : found->second;
+  }
+  int count_of(std::string_view child) const {
+    return static_cast<int>(
+        std::count_if(children.begin(), children.end(), [&](const auto& c) { return c.name == child; }));
   }
   std::string_view reference(const std::string& key) const { return (*this)[key].substr((*this)[key].find('#') + 1); }
 };
@@ -78,7 +83,7 @@ class XmlReader {
   static void on_text(void* self, const char* text, int size) {
     std::vector<XmlElement>& open = static_cast<XmlReader*>(self)->open_;
     const bool keys = open.size() > 3 && open[open.size() - 3].name == "animation";
-    if (keys || open.back().name == "up_axis") open.back().text.append(text, size);
+    if (keys || open.back().name == "up_axis" || open.back().name == "v") open.back().text.append(text, size);
   }
 
   Place place_;
@@ -123,6 +128,8 @@ class ColladaVetter {
     if (element.name == "visual_scene") expand(element, 0);
     if (element.name == "accessor" && unchecked_by_assimp) check_accessor(element);
     if (element.name == "channel") check_channel(element);
+    if (element.name == "triangles" || element.name == "polylist" || element.name == "polygons") check_faces(element);
+    if (element.name == "vertex_weights") check_weights(element);
     unchecked_by_assimp = unchecked_by_assimp || element.name == "animation" || element.name == "controller";
     for (const XmlElement& child : element.children) check(child, unchecked_by_assimp);
   }
@@ -167,32 +174,60 @@ class ColladaVetter {
     }
   }
 
-  std::vector<double> sampled(const XmlElement& sampler, std::string_view semantic) const {
+  void check_faces(const XmlElement& faces) const {
+    const double count = size_in(faces, "count", 0), lists = faces.count_of("p");
+    const bool complete = faces.name == "polygons" ? lists == count : count == 0 || lists == 1;
+    if (!complete || (count > 0 && faces.name == "polylist" && faces.count_of("vcount") != 1)) {
+      fail(faces, "does not have the <p> and <vcount> that its count calls for; polygons with holes are not read");
+    }
+  }
+
+  std::vector<double> numbers_in(const XmlElement& array) const {
+    std::string text = array.text;
+    std::replace_if(
+        text.begin(), text.end(), [](char c) { return c == '\n' || c == '\t' || c == '\r'; }, ' ');
     std::vector<double> numbers;
-    for (const XmlElement& input : sampler.children) {
+    for (const std::string_view word : split(text, ' ')) {
+      if (word.empty()) continue;
+      const std::optional<double> number = parse_number(word);
+      if (!number) fail(array, fmt::format("holds \"{}\", which is NaN or no finite number", word.substr(0, 40)));
+      numbers.push_back(*number);
+    }
+    return numbers;
+  }
+
+  // The array of the source that one of an element's inputs names.
+  const XmlElement* input_array(const XmlElement& element, std::string_view semantic) const {
+    for (const XmlElement& input : element.children) {
       const XmlElement* holder = input["semantic"] == semantic ? with_id(input.reference("source")) : nullptr;
       if (holder == nullptr) continue;
       for (const XmlElement& array : holder->children) {
-        std::string text = array.name == "float_array" ? array.text : "";
-        std::replace_if(
-            text.begin(), text.end(), [](char c) { return c == '\n' || c == '\t' || c == '\r'; }, ' ');
-        for (const std::string_view word : split(text, ' ')) {
-          const std::optional<double> number = word.empty() ? std::nullopt : parse_number(word);
-          if (number) numbers.push_back(*number);
-          if (!number && !word.empty()) {
-            fail(array, fmt::format("has the key \"{}\", which is NaN or no finite number", word.substr(0, 40)));
-          }
-        }
+        if (array.name.ends_with("_array")) return &array;
       }
     }
-    return numbers;
+    return nullptr;
+  }
+
+  // Pairs of indices: a joint and a weight.
+  void check_weights(const XmlElement& weights) const {
+    const std::array arrays{input_array(weights, "JOINT"), input_array(weights, "WEIGHT")};
+    if (arrays[0] == nullptr || arrays[1] == nullptr) fail(weights, "lacks its joints or its weights");
+    const std::array sizes{size_in(*arrays[0], "count", 0), size_in(*arrays[1], "count", 0)};
+    for (const XmlElement& child : weights.children) {
+      const std::vector<double> indices = numbers_in(child);
+      for (size_t i = 0; i < indices.size(); ++i) {
+        if (indices[i] < 0 || indices[i] >= sizes[i % 2]) fail(child, "names a joint or a weight that is not there");
+      }
+    }
   }
 
   // Assimp adds a key for each quarter turn, and never finishes if two of those fall on one float time.
   void check_channel(const XmlElement& channel) const {
     const XmlElement* sampler = with_id(channel.reference("source"));
     if (sampler == nullptr) return;
-    const std::vector<double> times = sampled(*sampler, "INPUT"), values = sampled(*sampler, "OUTPUT");
+    const XmlElement *input = input_array(*sampler, "INPUT"), *output = input_array(*sampler, "OUTPUT");
+    if (input == nullptr || output == nullptr || output->name != "float_array") return;
+    const std::vector<double> times = numbers_in(*input), values = numbers_in(*output);
     if (!channel["target"].ends_with(".ANGLE")) return;
     double all_quarters = 0;
     for (size_t key = 1; key < std::min(times.size(), values.size()); ++key) {
@@ -213,6 +248,18 @@ class ColladaVetter {
   size_t nodes_ = 0;
 };
 
+// Assimp 5.2 refuses a space before the first number of some elements: "<color> 1" becomes "<color >1".
+void move_spaces_into_tags(std::string& xml) {
+  for (size_t open = xml.find('<'); open != std::string::npos; open = xml.find('<', open)) {
+    const size_t close = xml.find('>', open), text = xml.find_first_not_of(" \t\r\n", close + 1);
+    if (close == std::string::npos || text == std::string::npos) return;
+    const bool starts_element = xml[open + 1] >= 'a' && xml[open + 1] <= 'z' && xml[close - 1] != '/';
+    const bool number = xml[text] == '-' || (xml[text] >= '0' && xml[text] <= '9');
+    if (starts_element && number) std::swap(xml[close], xml[text - 1]);
+    open = text;
+  }
+}
+
 }  // namespace
 
 bool looks_like_collada(std::string_view bytes) {
@@ -222,6 +269,9 @@ bool looks_like_collada(std::string_view bytes) {
   return first != std::string::npos && start[first] == '<' && start.find("<COLLADA") != std::string::npos;
 }
 
-void vet_collada(Source& source) { ColladaVetter(source).vet(); }
+void vet_collada(Source& source) {
+  ColladaVetter(source).vet();
+  if (!is_utf16(source.bytes)) move_spaces_into_tags(source.bytes);
+}
 
 }  // namespace posebake::via_assimp

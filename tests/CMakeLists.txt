@@ -8,6 +8,12 @@ target_link_libraries(test_support PUBLIC Catch2::Catch2 posebake_options nlohma
 target_compile_options(test_support PUBLIC -O0)
 set_target_properties(test_support PROPERTIES UNITY_BUILD OFF)
 
+# For tests that run the program: posebake_test(FOLDER layer test_program).
+add_library(test_program STATIC support/program.cpp)
+target_link_libraries(test_program PUBLIC test_support)
+target_compile_definitions(test_program PUBLIC POSEBAKE_PROGRAM="${PROJECT_BINARY_DIR}/posebake")
+add_dependencies(test_program posebake)
+
 # posebake_test(FOLDER layer) makes one test program of tests/FOLDER, linked with that layer and those below it.
 function(posebake_test folder layer)
   string(REPLACE "/" "_" name test_${folder})

@@ -38,7 +38,7 @@ void append_string(std::string& bytes, char type, std::string_view text) {
 
 OutRecord& OutRecord::add_child(std::string_view name, uint32_t value_count) {
   OutRecord& child = children_.emplace_back();
-  child.name_ = name;
+  child.name_ = std::string(name);
   child.value_count_ = value_count;
   return child;
 }

@@ -107,19 +107,7 @@ Run run_of(const Scenario& scenario, const Arguments& arguments, ProgressBar& pr
 
 size_t format_of(const Arguments& arguments, const std::vector<std::string>& formats) {
   if (arguments.has("--format")) return arguments.value("--format").choice(formats, "formats");
-  const std::string out = arguments.text("--out"), extension = std::filesystem::path(out).extension().string();
-  if (extension.size() > 1) return Value::scalar(extension.substr(1), Place::of_file(out)).choice(formats, "formats");
-  throw Error({}, fmt::format("\"{}\" has no extension to tell the format by", out),
-              "add --format with one of: " + listed(formats));
-}
-
-void check_not_an_input(const std::filesystem::path& output, const Paths& inputs) {
-  for (const std::filesystem::path& input : inputs) {
-    std::error_code missing;
-    if (!std::filesystem::equivalent(output, input, missing)) continue;
-    throw Error(Place::of_file(output.string()), "the output would replace one of the run's own inputs",
-                "write it elsewhere");
-  }
+  return format_by_extension(arguments.text("--out"), formats, "add --format with");
 }
 
 }  // namespace posebake::cli

@@ -2,6 +2,7 @@
 
 #include "command.h"
 #include "console.h"
+#include "io/output_path.h"
 #include "io/scenario.h"
 
 // The options that several commands share, and what they mean.
@@ -37,8 +38,5 @@ Run run_of(const Scenario& scenario, const Arguments& arguments, ProgressBar& pr
 
 // The index among `formats` of --format, or else of the extension of -o.
 size_t format_of(const Arguments& arguments, const std::vector<std::string>& formats);
-
-// Refuses an output that would replace a file that the run reads.
-void check_not_an_input(const std::filesystem::path& output, const Paths& inputs);
 
 }  // namespace posebake::cli

@@ -33,4 +33,6 @@ posebake_layer(io USES bake
                          nlohmann_json::nlohmann_json TBB::tbb yaml-cpp::yaml-cpp ZLIB::ZLIB)
 target_include_directories(posebake_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 
+add_subdirectory(api)
+
 posebake_layer(diagnose USES io LIBRARIES TBB::tbb)

@@ -1,0 +1,158 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#if defined(__GNUC__)
+#define POSEBAKE_API __attribute__((visibility("default")))
+#else
+#define POSEBAKE_API
+#endif
+
+// The whole public interface; it needs C++17. Metres, seconds and degrees; right-handed, +Y up.
+// Each class keeps its data behind a pointer, so that a later version can add to it without breaking a compiled caller.
+namespace posebake {
+namespace v1 {
+
+// Of the library that was loaded, such as "1.0.0".
+POSEBAKE_API const char* version() noexcept;
+
+// All that the library throws. what() is the message as the program prints it: file, line, cause and remedy.
+class POSEBAKE_API Error : public std::runtime_error {
+ public:
+  Error(const std::string& message, int exit_status);
+
+  // What the program would exit with: 2 for bad input, 3 if the system failed.
+  int exit_status() const noexcept;
+
+ private:
+  int exit_status_;
+};
+
+// Each is worded as the program prints it. The library itself prints nothing.
+using Messages = std::vector<std::string>;
+
+// A joint relative to its parent: scales, then rotates, then translates.
+struct Transform {
+  std::array<float, 3> translation;
+  std::array<float, 4> rotation;  // x, y, z, w
+  std::array<float, 3> scale;
+};
+
+class POSEBAKE_API LoadOptions {
+ public:
+  LoadOptions& search_path(const std::filesystem::path& folder);  // adds a folder to look for a graph's files in
+  LoadOptions& output(const std::string& pose);                   // runs this node or clip alone
+
+ private:
+  friend class Graph;
+  struct Data;
+  std::shared_ptr<const Data> data_;
+};
+
+// A graph with its skeleton and clips. It never changes: copies are cheap, and threads may share one.
+class POSEBAKE_API Graph {
+ public:
+  explicit Graph(const std::filesystem::path& file, const LoadOptions& options = {});
+
+  // A parent comes before its children. A joint with none has parent -1.
+  const std::vector<std::string>& joint_names() const;
+  const std::vector<int>& joint_parents() const;
+
+  // Morph weights and other numbers that are animated beside the joints.
+  const std::vector<std::string>& curve_names() const;
+  const Messages& warnings() const;
+
+ private:
+  friend class Run;
+  struct Data;
+  std::shared_ptr<const Data> data_;
+};
+
+// Values are checked when a Run is made. Each beats what the timeline says.
+class POSEBAKE_API RunOptions {
+ public:
+  RunOptions& timeline(const std::filesystem::path& file);  // YAML or CSV
+  RunOptions& fps(double frames, double seconds = 1);       // fps(60), or fps(30000, 1001)
+  RunOptions& tick_rate(double ticks, double seconds = 1);  // how often the graph advances
+  RunOptions& duration(double seconds);                     // with neither this nor a timeline, a run is one frame
+  RunOptions& set(const std::string& input, double value);  // holds a number, a bool, or a part such as "aim.yaw"
+  RunOptions& set(const std::string& input, double x, double y, double z);  // a vector, or pitch, yaw and roll
+  RunOptions& in_place(bool on = true);                                     // leaves the root motion out of the pose
+  RunOptions& threads(int count);  // for hash() and write(); 0, the default, is one for each core
+
+ private:
+  friend class Run;
+  struct Data;
+  std::shared_ptr<const Data> data_;
+};
+
+// Valid as long as its Frame. The text that it returns lasts as long as the Graph or a Run of it.
+class POSEBAKE_API Event {
+ public:
+  std::string_view type() const;  // as in a trace: "state_start", "transition", "notify", ...
+  std::string_view node() const;
+  std::string_view name() const;  // of the state, notify, montage or section
+
+ private:
+  friend class Run;
+  explicit Event(const void* event) : event_(event) {}
+  const void* event_;
+};
+
+// Valid only during the call that it is passed to.
+class POSEBAKE_API Frame {
+ public:
+  Frame(const Frame&) = delete;
+  Frame& operator=(const Frame&) = delete;
+
+  std::int64_t index() const;
+  double time() const;
+  const std::vector<Transform>& pose() const;  // in the order of Graph::joint_names
+  const std::vector<float>& curves() const;    // in the order of Graph::curve_names
+  const std::vector<Event>& events() const;    // since the frame before
+
+ private:
+  friend class Run;
+  struct Data;
+  explicit Frame(const Data* data) : data_(data) {}
+  const Data* data_;
+};
+
+enum class Mesh { keep, leave_out };
+
+// A graph with its inputs over time. It never changes: each call below plays it from the start, with the same result.
+class POSEBAKE_API Run {
+ public:
+  explicit Run(const Graph& graph, const RunOptions& options = {});
+
+  std::int64_t frame_count() const;
+  const Messages& warnings() const;  // about the timeline
+
+  // In order, on the calling thread. An exception from `visit` ends the run, and reaches the caller unchanged.
+  void for_each_frame(const std::function<void(const Frame&)>& visit) const;
+
+  // What `posebake bake --hash` prints, without the newline.
+  std::string hash() const;
+
+  // The extension picks glb, gltf, fbx, bvh or csv. On failure an old file stays. Returns warnings about the export.
+  Messages write(const std::filesystem::path& file, Mesh mesh = Mesh::keep) const;
+
+ private:
+  struct Data;
+  std::shared_ptr<const Data> data_;
+};
+
+}  // namespace v1
+
+// Not an inline namespace, since the library's hidden classes use some of the same names.
+using namespace v1;
+
+}  // namespace posebake

@@ -17,10 +17,19 @@ Value Arguments::value(const std::string& name) const { return has(name) ? parse
 Command bake_command();
 Command trace_command();
 
+// Those that describe the program.
+Command schema_command();
+Command manual_command();
+Command completion_command();
+
 std::vector<Command> commands() {
   return {
       bake_command(),
       trace_command(),
+      // Those that describe the program come last.
+      schema_command(),
+      manual_command(),
+      completion_command(),
   };
 }
 

@@ -13,7 +13,7 @@ struct Option {
   enum class Count { optional, required, any, at_least_one };
 
   const char* names;  // "-o,--out", or a positional argument's name in capitals: "GRAPH"
-  const char* value;  // what it takes, such as "FILE" or "glb|csv"; nullptr for a flag or a positional argument
+  const char* value;  // what it takes, such as "FILE" or "glb|csv"; nullptr for a flag or a positional file
   const char* help;
   Count count = Count::optional;
 

@@ -31,5 +31,7 @@ posebake_test(io/export io)
 posebake_test(mannequin mannequin)
 posebake_test(io/fbx io ZLIB::ZLIB)
 
+add_subdirectory(package)
+
 add_executable(bench_import bench/import.cpp)
 target_link_libraries(bench_import PRIVATE posebake_io posebake_options assimp::assimp)

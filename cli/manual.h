@@ -1,0 +1,18 @@
+#pragma once
+
+#include "command.h"
+
+// What the commands that describe the program share: schema, manual and completion.
+namespace posebake::cli {
+
+// -o, whose default is standard output.
+Option text_output_option();
+int write_text_output(const Arguments& arguments, std::string_view text);
+
+// The words of a value such as "glb|csv". Empty if the option takes something else, or nothing.
+std::vector<std::string> choices_of(const Option& option);
+
+bool repeats(const Option& option);
+bool is_needed(const Option& option);
+
+}  // namespace posebake::cli

@@ -35,3 +35,10 @@ add_subdirectory(package)
 
 add_executable(bench_import bench/import.cpp)
 target_link_libraries(bench_import PRIVATE posebake_io posebake_options assimp::assimp)
+
+find_package(Python3 3.10 COMPONENTS Interpreter)
+if(Python3_FOUND)
+  add_test(NAME peers COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/peers/peers_test.py $<TARGET_FILE:posebake>)
+else()
+  message(STATUS "No Python 3.10: the tests with Blender, three.js and the glTF validator are skipped")
+endif()

@@ -6,6 +6,8 @@
                                                                 alone, after the import and a warm-up
   tools/blender.py blender_blend3.py GLTF cold OUT.glb          imports, bakes ten seconds and writes them with the
                                                                 mesh; time the whole process
+
+Blender interpolates quaternion keys part by part where posebake slerps them, so check its positions to 0.002 m.
 """
 import json
 import sys

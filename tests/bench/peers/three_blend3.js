@@ -5,6 +5,8 @@
 //                                                   only, after the import and a warm-up
 //   node three_blend3.js GLTF cold OUT.glb          imports, bakes ten seconds and writes them with the mesh; time
 //                                                   the whole process
+//
+// The mixer slerps one clip in after another where posebake sums them, so check its positions to 0.02 m.
 import { writeFileSync } from 'node:fs';
 import { AnimationClip, AnimationMixer, QuaternionKeyframeTrack, REVISION, VectorKeyframeTrack } from 'three';
 import { loadGltf, POSITIONS_HEADER, positionRows } from '../../peers/three_scene.js';

@@ -230,9 +230,9 @@ PoseRef Slot::emit_added(Control& control, Recipe& recipe, const Lane& lane, Pos
 
 PoseRef Slot::emit(Control& control, Recipe& recipe) const {
   const Memory& memory = control.state<Memory>(*this);
-  const auto pose_of = [&](int64_t id) {
-    if (id == 0) return control.emit(*source, recipe);
-    const Play& play = memory.plain.play(id);
+  const auto pose_of = [&](int64_t which) {
+    if (which == 0) return control.emit(*source, recipe);
+    const Play& play = memory.plain.play(which);
     return PoseRef::of(*montages[play.montage].clip->keys, play.time);
   };
   const PoseRef pose = memory.plain.plays.empty() ? pose_of(0) : memory.plain.crossfade.emit(control, recipe, pose_of);
@@ -267,9 +267,9 @@ void Slot::report(Control& control, NodeReport& report) const {
       report.state = montage.name;
       report.section = montage.sections[play.section].name;
     }
-    lane->crossfade.report(report, [&](int64_t id) -> std::string_view {
-      return id == 0 || lane->crossfade.find(id) == nullptr ? std::string_view("source")
-                                                            : montages[lane->play(id).montage].name;
+    lane->crossfade.report(report, [&](int64_t which) -> std::string_view {
+      if (which == 0 || lane->crossfade.find(which) == nullptr) return "source";
+      return montages[lane->play(which).montage].name;
     });
   }
 }

@@ -72,8 +72,8 @@ std::vector<int> choose_joints(const std::vector<SceneNode>& nodes, const Place&
   return joint_of;
 }
 
-std::vector<Anchor> anchor_nodes(const std::vector<SceneNode>& nodes, const std::vector<int>& joint_of_node) {
-  std::vector<Anchor> anchors(nodes.size());
+std::vector<Attachment> anchor_nodes(const std::vector<SceneNode>& nodes, const std::vector<int>& joint_of_node) {
+  std::vector<Attachment> anchors(nodes.size());
   std::vector<bool> done(nodes.size());
   std::vector<int> chain;
   for (int first = 0; first < static_cast<int>(nodes.size()); ++first) {
@@ -81,9 +81,9 @@ std::vector<Anchor> anchor_nodes(const std::vector<SceneNode>& nodes, const std:
     for (; !chain.empty(); chain.pop_back()) {
       const int node = chain.back();
       const Joint& own = nodes[node].joint;
-      const Anchor above = own.parent < 0 ? Anchor{} : anchors[own.parent];
-      anchors[node] = joint_of_node[node] >= 0 ? Anchor{joint_of_node[node]}
-                                               : Anchor{above.joint, above.offset * to_affine(own.rest)};
+      const Attachment above = own.parent < 0 ? Attachment{} : anchors[own.parent];
+      anchors[node] = joint_of_node[node] >= 0 ? Attachment{joint_of_node[node]}
+                                               : Attachment{above.joint, above.offset * to_affine(own.rest)};
       done[node] = true;
     }
   }

@@ -24,12 +24,12 @@ struct SceneNode {
 std::vector<int> choose_joints(const std::vector<SceneNode>& nodes, const Place& place, Skeleton& skeleton);
 
 // Where a node that may be no joint stands: at `offset` from its nearest joint, or from the origin if that is -1.
-struct Anchor {
+struct Attachment {
   int joint = -1;
   Affine offset;
 };
 
-std::vector<Anchor> anchor_nodes(const std::vector<SceneNode>& nodes, const std::vector<int>& joint_of_node);
+std::vector<Attachment> anchor_nodes(const std::vector<SceneNode>& nodes, const std::vector<int>& joint_of_node);
 
 // A morph target of the mesh on the node called `owner`.
 struct MorphName {

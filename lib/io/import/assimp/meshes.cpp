@@ -40,7 +40,7 @@ class ModelConverter {
         budget_(contents.place, "the meshes") {}
 
   Model convert() {
-    const std::vector<Anchor> anchors = anchor_nodes(contents_.nodes, contents_.joint_of_node);
+    const std::vector<Attachment> anchors = anchor_nodes(contents_.nodes, contents_.joint_of_node);
     for (size_t node = 0; node < anchors.size(); ++node) {
       const aiNode& original = *contents_.originals[node];
       for (const unsigned index : items_of(original.mMeshes, original.mNumMeshes)) {
@@ -58,7 +58,7 @@ class ModelConverter {
                 "export the file again, or leave the mesh out with --no-mesh");
   }
 
-  void add_mesh(const aiMesh& source, size_t node, const Anchor& anchor) {
+  void add_mesh(const aiMesh& source, size_t node, const Attachment& anchor) {
     Mesh mesh{contents_.nodes[node].joint.name};
     mesh.morph_curves = contents_.curves_of_node[node];
     constexpr size_t vertex_bytes = 64, target_bytes = 24;

@@ -63,7 +63,7 @@ class ModelReader {
         rest_(to_model_space(contents.skeleton, contents.skeleton.rest_pose())) {}
 
   Model run() {
-    const std::vector<Anchor> anchors = anchor_nodes(contents_.scene_nodes, contents_.joint_of_node);
+    const std::vector<Attachment> anchors = anchor_nodes(contents_.scene_nodes, contents_.joint_of_node);
     for (int index = 0; index < std::ssize(contents_.nodes); ++index) {
       const Node& node = contents_.nodes[index];
       if (const Object* geometry = node.object->first_source("Geometry", "Mesh")) {
@@ -81,7 +81,7 @@ class ModelReader {
         {document_.place_of(object), fmt::format(fmt::runtime(message), in_quotes(object.name)), remedy});
   }
 
-  void add_mesh(int node, const Object& object, const Anchor& anchor) {
+  void add_mesh(int node, const Object& object, const Attachment& anchor) {
     const Object& owner = *contents_.nodes[node].object;
     const Affine transform = contents_.at_rest.to_metres(node) * geometric_transform(owner.properties);
     Geometry geometry = read_geometry(document_, object, transform);
@@ -111,13 +111,13 @@ class ModelReader {
   }
 
   // The bone that leaves a vertex where its node puts it at rest.
-  Bone bone_at_rest(int joint, const Anchor& anchor) const {
+  Bone bone_at_rest(int joint, const Attachment& anchor) const {
     const Affine world = anchor.joint < 0 ? anchor.offset : rest_[anchor.joint].matrix * anchor.offset;
     return {joint, inverse(rest_[joint].matrix) * world};
   }
 
   // A cluster's Transform takes the mesh's node to the bone, as they stood when the skin was bound.
-  Bone read_bone(int node, const Object& cluster, const Object& bone, const Anchor& anchor) const {
+  Bone read_bone(int node, const Object& cluster, const Object& bone, const Attachment& anchor) const {
     const std::vector<double> m = document_.numbers(cluster["Transform"]);
     if (m.size() < 16) return bone_at_rest(contents_.joint_of(bone), anchor);
     const Affine stored{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
@@ -135,7 +135,7 @@ class ModelReader {
     return static_cast<uint16_t>(mesh.bones.size() - 1);
   }
 
-  void add_skin(int node, const Object& skin, const Anchor& anchor, Geometry& geometry, Mesh& mesh) {
+  void add_skin(int node, const Object& skin, const Attachment& anchor, Geometry& geometry, Mesh& mesh) {
     PointInfluences influences(geometry.point_count);
     for (const Object* cluster : skin.sources_of("Deformer", "Cluster")) {
       const Object* bone = cluster->first_source("Model");

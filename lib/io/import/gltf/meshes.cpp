@@ -215,7 +215,7 @@ class MeshReader {
 
   const Document& document_;
   const Nodes& nodes_;
-  std::vector<Anchor> anchors_;
+  std::vector<Attachment> anchors_;
   MemoryBudget budget_;
   std::set<std::string> draco_;
   std::set<std::string> not_triangles_;

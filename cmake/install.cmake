@@ -9,6 +9,10 @@ set_target_properties(posebake PROPERTIES EXPORT_NAME program)
 add_executable(posebake::program ALIAS posebake)
 # Dependencies from outside the system's folders are found where they were at build time.
 set_target_properties(posebake posebake_api PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  # Assimp's target also names Assimp's own dependencies, which a package should not list as ours.
+  set_property(TARGET posebake posebake_api APPEND PROPERTY LINK_OPTIONS LINKER:--as-needed)
+endif()
 install(TARGETS posebake posebake_api EXPORT posebake FILE_SET HEADERS INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 install(EXPORT posebake NAMESPACE posebake:: FILE posebakeTargets.cmake DESTINATION ${config_dir})

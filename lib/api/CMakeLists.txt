@@ -8,7 +8,6 @@ target_link_libraries(posebake_api PRIVATE posebake_io posebake_options TBB::tbb
 set_target_properties(posebake_api PROPERTIES OUTPUT_NAME posebake EXPORT_NAME posebake VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR} CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
-  target_link_options(posebake_api PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
-                      LINKER:--as-needed)
+  target_link_options(posebake_api PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   set_target_properties(posebake_api PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()

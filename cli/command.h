@@ -18,6 +18,8 @@ struct Option {
   Count count = Count::optional;
 
   bool positional() const { return names[0] != '-'; }
+  bool repeats() const { return count == Count::any || count == Count::at_least_one; }
+  bool needed() const { return count == Count::required || count == Count::at_least_one; }
 
   // The last of its names, by which Arguments knows it.
   std::string name() const;

@@ -95,11 +95,12 @@ std::string zsh_action(const Option& option) {
 std::vector<std::string> zsh_specifications(const Option& option) {
   const std::string help = backslashed(option.help, "\\[]:");
   if (option.positional()) {
-    return {fmt::format("{}:{}:{}", repeats(option) ? "*" : is_needed(option) ? "" : ":", help, zsh_action(option))};
+    return {fmt::format("{}:{}:{}", option.repeats() ? "*" : option.needed() ? "" : ":", help, zsh_action(option))};
   }
   const std::vector<std::string_view> names = split(option.names, ',');
-  const std::string again = repeats(option) ? "*" : fmt::format("({})", fmt::join(names, " "));
+  const std::string again = option.repeats() ? "*" : fmt::format("({})", fmt::join(names, " "));
   std::vector<std::string> specifications;
+  specifications.reserve(names.size());
   for (const std::string_view name : names) {
     specifications.push_back(option.value == nullptr
                                  ? fmt::format("{}{}[{}]", again, name, help)

@@ -22,9 +22,8 @@ void declare(CLI::App& app, const Command& command) {
     }
     CLI::Option* added =
         sub->add_option(option.names)->description(option.help)->type_name(option.positional() ? "" : option.value);
-    const bool repeats = option.count == Option::Count::any || option.count == Option::Count::at_least_one;
-    added->multi_option_policy(repeats ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::TakeLast);
-    if (repeats && option.positional()) added->expected(1, -1)->allow_extra_args();
+    added->multi_option_policy(option.repeats() ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::TakeLast);
+    if (option.repeats() && option.positional()) added->expected(1, -1)->allow_extra_args();
   }
 }
 
@@ -47,8 +46,7 @@ Arguments collect(const CLI::App& sub, const Command& command) {
     throw Error({}, fmt::format("\"{}\" is one argument too many", extra), see_help);
   }
   for (const Option& option : command.options) {
-    const bool needed = option.count == Option::Count::required || option.count == Option::Count::at_least_one;
-    if (needed && !arguments.has(option.name())) {
+    if (option.needed() && !arguments.has(option.name())) {
       throw Error({}, fmt::format("{} needs {}: {}", command.name, split(option.names, ',')[0], option.help), see_help);
     }
   }

@@ -1,6 +1,6 @@
 #include "manual.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -19,7 +19,7 @@ std::string heading_of(const Option& option) {
 }
 
 std::string meaning_of(const Option& option) {
-  return std::string(option.help) + (repeats(option) && !option.positional() ? "; may be repeated" : "");
+  return std::string(option.help) + (option.repeats() && !option.positional() ? "; may be repeated" : "");
 }
 
 // What follows the command's name: "GRAPH [TIMELINE] -o FILE [OPTIONS]".
@@ -27,9 +27,9 @@ std::string usage_of(const Command& command) {
   std::string usage;
   for (const Option& option : command.options) {
     if (option.positional()) {
-      const std::string word = option.name() + (repeats(option) ? "..." : "");
-      usage += is_needed(option) ? word + ' ' : '[' + word + "] ";
-    } else if (is_needed(option)) {
+      const std::string word = option.name() + (option.repeats() ? "..." : "");
+      usage += option.needed() ? word + ' ' : '[' + word + "] ";
+    } else if (option.needed()) {
       usage += fmt::format("{} {} ", split(option.names, ',')[0], option.value);
     }
   }
@@ -177,9 +177,9 @@ std::string markdown_page(const CommandReference& reference) {
     index += fmt::format("| [`{0}`](#{0}) | {1} |\n", command.name, markdown_cell(command.summary));
     sections += fmt::format("\n### {0}\n\n`posebake {0} {1}`\n\n{2}.\n\n{3}\n", command.name, usage_of(command),
                             command.summary, markdown_options(own));
-    std::vector<std::string> names;
-    for (const std::string& name : shared_names) names.push_back('`' + name + '`');
-    if (!names.empty()) sections += fmt::format("[Shared options](#shared-options): {}.\n\n", listed(names));
+    if (!shared_names.empty()) {
+      sections += fmt::format("[Shared options](#shared-options): `{}`.\n\n", fmt::join(shared_names, "`, `"));
+    }
     sections += "```sh\n";
     for (const char* example : command.examples) sections += fmt::format("{}\n", example);
     sections += "```\n";
@@ -209,14 +209,6 @@ std::vector<std::string> choices_of(const Option& option) {
   if (option.value == nullptr) return {};
   const std::vector<std::string_view> words = split(option.value, '|');
   return words.size() > 1 ? std::vector<std::string>(words.begin(), words.end()) : std::vector<std::string>();
-}
-
-bool repeats(const Option& option) {
-  return option.count == Option::Count::any || option.count == Option::Count::at_least_one;
-}
-
-bool is_needed(const Option& option) {
-  return option.count == Option::Count::required || option.count == Option::Count::at_least_one;
 }
 
 Command manual_command() {

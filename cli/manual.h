@@ -12,7 +12,4 @@ int write_text_output(const Arguments& arguments, std::string_view text);
 // The words of a value such as "glb|csv". Empty if the option takes something else, or nothing.
 std::vector<std::string> choices_of(const Option& option);
 
-bool repeats(const Option& option);
-bool is_needed(const Option& option);
-
 }  // namespace posebake::cli

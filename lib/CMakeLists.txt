@@ -35,4 +35,5 @@ target_include_directories(posebake_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 
 add_subdirectory(api)
 
-posebake_layer(diagnose USES io LIBRARIES TBB::tbb)
+posebake_layer(compare USES io LIBRARIES TBB::tbb)
+posebake_layer(diagnose USES compare LIBRARIES TBB::tbb)

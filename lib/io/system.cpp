@@ -72,7 +72,16 @@ class Descriptor {
   throw Error(place, "cannot read: " + reason(code), "check the file's permissions and its disk", Fault::system);
 }
 
+std::string identity_from(const struct stat& status) {
+  return fmt::format("{}-{}-{}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
 }  // namespace
+
+std::string file_identity(const std::filesystem::path& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 ? identity_from(status) : std::string();
+}
 
 std::string read_file(const std::filesystem::path& path, uint64_t most_bytes) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -130,6 +139,9 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)), tar
   if (fs::exists(status)) fchmod(descriptor_, static_cast<mode_t>(status.permissions()));
 }
 
+OutputFile::OutputFile(std::filesystem::path path, std::function<void(std::string_view)> receiver)
+    : path_(std::move(path)), receiver_(std::move(receiver)) {}
+
 OutputFile::~OutputFile() { discard(); }
 
 void OutputFile::discard() {
@@ -158,6 +170,7 @@ void OutputFile::write_through(std::string_view bytes) {
 }
 
 void OutputFile::write(std::string_view bytes) {
+  if (receiver_) return receiver_(bytes);
   if (buffer_.size() + bytes.size() > output_buffer_bytes) {
     write_through(buffer_);
     buffer_.clear();
@@ -167,10 +180,12 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::commit() {
+  if (receiver_) return;
   write_through(buffer_);
   buffer_.clear();
   // Network file systems report a full disk on close. A copy is closed, so that the lock lasts until the rename.
   if (close(dup(descriptor_)) != 0) fail("write");
+  if (struct stat status{}; fstat(descriptor_, &status) == 0) identity_ = identity_from(status);
   if (!temporary_.empty() && rename(temporary_.c_str(), target_.c_str()) != 0) fail("replace");
   discard();
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -11,11 +12,17 @@ namespace posebake {
 // A missing file, a folder and a file over `most_bytes` are bad input; a file that cannot be read is a system fault.
 std::string read_file(const std::filesystem::path& path, uint64_t most_bytes);
 
+// Changes whenever the file is written or replaced. Empty if there is no such file.
+std::string file_identity(const std::filesystem::path& path);
+
 // Writes to a temporary file beside `path` and renames it on `commit`, so that `path` is the old file or the whole new
 // one. Missing folders are made. "-" is standard output, and a device or a pipe is written directly.
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path);
+
+  // Hands the bytes to `receiver` and touches no file; `path` is for messages.
+  OutputFile(std::filesystem::path path, std::function<void(std::string_view)> receiver);
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
@@ -23,6 +30,9 @@ class OutputFile {
   const std::filesystem::path& path() const { return path_; }
   void write(std::string_view bytes);
   void commit();
+
+  // After `commit`, the `file_identity` of what was written, even if another program has replaced it since.
+  const std::string& identity() const { return identity_; }
 
  private:
   [[noreturn]] void fail(const char* action) const;
@@ -33,6 +43,8 @@ class OutputFile {
   std::filesystem::path target_;  // `path_` with links followed
   std::string temporary_;         // empty when writing directly
   std::string buffer_;
+  std::string identity_;
+  std::function<void(std::string_view)> receiver_;
   int descriptor_ = -1;
 };
 

@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "compare/describe.h"
+#include "running.h"
+
+namespace posebake::cli {
+namespace {
+
+// JOINT=METRES,DEGREES
+Value::Entry read_joint_tolerance(const std::string& text) {
+  const auto scalar = [](std::string_view part) { return Value::scalar(std::string(part), Place::of_file("--joint")); };
+  const size_t equals = text.rfind('=');
+  const std::vector<std::string_view> numbers = split(std::string_view(text).substr(equals + 1), ',');
+  if (equals == std::string::npos || numbers.size() != 2)
+    scalar(text).fail(fmt::format("\"{}\" is not a joint's tolerance", text), "write --joint JOINT=METRES,DEGREES");
+  const Value joint = scalar(text.substr(0, equals));
+  return {joint, Value::map({{scalar("position"), scalar(numbers[0])}, {scalar("rotation"), scalar(numbers[1])}},
+                            joint.place())};
+}
+
+// The options are the keys of a manifest's `tolerance`.
+CompareOptions compare_options_of(const Arguments& arguments) {
+  std::vector<Value::Entry> keys, joints;
+  for (const std::string key : {"position", "rotation", "scale", "curve", "event"}) {
+    if (arguments.has("--" + key)) keys.push_back({Value::scalar(key, {}), arguments.value("--" + key)});
+  }
+  for (const std::string& text : arguments.all("--joint")) joints.push_back(read_joint_tolerance(text));
+  keys.push_back({Value::scalar("joints", {}), Value::map(std::move(joints), {})});
+  const Tolerance tolerance = read_tolerance(Value::map(std::move(keys), {}));
+  return {tolerance, !tolerance.exact(), arguments.has("--shared")};
+}
+
+int run_diff(const Arguments& arguments) {
+  if (arguments.has("--text") == arguments.has("B")) {
+    throw Error({}, "diff takes two animations, or one with --text", "for example: posebake diff old.glb new.glb");
+  }
+  const CompareOptions options = compare_options_of(arguments);
+  const ImportOptions importing = import_options_of(arguments);
+  Animation a = read_animation(arguments.text("A"), importing);
+  if (arguments.has("--text")) {
+    print(animation_text(on_own_frames(std::move(a))));
+    return done;
+  }
+  Animation b = read_animation(arguments.text("B"), importing);
+  const auto rig = arguments.has("--skeleton") ? import_scene(arguments.text("--skeleton"), importing) : nullptr;
+  const Comparison comparison = compare(align(std::move(a), std::move(b), rig ? &rig->skeleton : nullptr), options);
+  if (arguments.has("--json")) {
+    print(comparison_json(comparison));
+  } else {
+    std::string text;
+    for (const std::string& line : describe(comparison)) text += (text.empty() ? "" : "  ") + printable(line) + '\n';
+    if (comparison.rates_differ && !options.across_formats)
+      text += "  give a tolerance to compare across frame rates\n";
+    print(text);
+  }
+  return comparison.same() ? done : found_something;
+}
+
+}  // namespace
+
+Command diff_command() {
+  return {"diff",
+          "Compare two animations",
+          {"posebake diff old.glb new.glb", "posebake diff baked.glb engine.csv --position 0.001 --rotation 0.1"},
+          Options{{"A", nullptr, "a pose csv or any animated file; FILE#TAKE picks a take", Option::Count::required},
+                  {"B", nullptr, "another"},
+                  {"--position", "METRES", "how far a joint may stray in model space (default: exact)"},
+                  {"--rotation", "DEGREES", "how far it may turn (default: exact)"},
+                  {"--scale", "SHARE", "how far its scale may differ (default: the number of --position)"},
+                  {"--curve", "AMOUNT", "how far a named curve may differ (default: the number of --position)"},
+                  {"--event", "SECONDS", "how far an event may move"},
+                  {"--joint", "JOINT=METRES,DEGREES", "a tolerance for a joint, or a glob of them, and all below",
+                   Option::Count::any},
+                  {"--shared", nullptr, "let pass the joints, frames, curves and events that only one side has"},
+                  {"--skeleton", "FILE", "the hierarchy for a csv (default: the other side's)"},
+                  {"--json", nullptr, "print the result as JSON"},
+                  {"--text", nullptr, "print A alone as text, for git's textconv"},
+                  machine_options().front()} +
+              import_options(),
+          on_asked_threads<run_diff>};
+}
+
+}  // namespace posebake::cli

@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(posebake VERSION 1.0.0 DESCRIPTION "Bakes animation graphs to poses" LANGUAGES C CXX)
 
 option(POSEBAKE_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(POSEBAKE_FUZZERS "Build the libFuzzer targets; needs clang" OFF)
 option(POSEBAKE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

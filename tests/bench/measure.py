@@ -1,0 +1,62 @@
+"""Timing whole processes, and the table of results."""
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+
+Command = Sequence[object]
+
+
+def words(command: Command) -> list[str]:
+    return [str(word) for word in command]
+
+
+def output_of(command: Command) -> str:
+    return subprocess.run(words(command), check=True, capture_output=True, text=True).stdout
+
+
+def seconds_of(*commands: Command) -> float:
+    """The time until all of them, started at once, have ended."""
+    start = time.perf_counter()
+    processes = [subprocess.Popen(words(command), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+                 for command in commands]
+    for process in processes:
+        if process.wait() != 0:
+            raise subprocess.CalledProcessError(process.returncode, process.args)
+    return time.perf_counter() - start
+
+
+def peak_mb_of(command: Command) -> float:
+    """Through GNU time, since a child of this process would start with this process's own peak."""
+    done = subprocess.run(['/usr/bin/time', '-f', '%M', *words(command)], check=True, stdout=subprocess.DEVNULL,
+                          stderr=subprocess.PIPE, text=True)
+    return int(done.stderr.split()[-1]) / 1024
+
+
+class Table:
+    """Prints a Markdown row for each figure: its median over the rounds, and its least and greatest value."""
+
+    def __init__(self, rounds: int) -> None:
+        self.rounds = rounds
+        print(f'{os.cpu_count()} cores, {rounds} rounds\n')
+        print('| figure | median | spread | goal | |\n|---|---|---|---|---|')
+
+    def row(self, name: str, values: Sequence[float], least: float | None = None, most: float | None = None) -> None:
+        median = statistics.median(values)
+        goal = f'at least {least}' if least is not None else f'at most {most}' if most is not None else ''
+        missed = (least is not None and median < least) or (most is not None and median > most)
+        spread = f'{brief(min(values))} to {brief(max(values))}' if len(values) > 1 else ''
+        print(f'| {name} | {brief(median)} | {spread} | {goal} | {"missed" if missed else ""} |', flush=True)
+
+    def ratio(self, name: str, top: Callable[[], float], bottom: Callable[[], float], least: float | None = None,
+              most: float | None = None, rounds: int | None = None) -> None:
+        """The two sides take turns, so that a change in the machine's speed meets both."""
+        self.row(name, [top() / bottom() for _ in range(rounds or self.rounds)], least, most)
+
+    def skip(self, name: str, reason: str) -> None:
+        print(f'| {name} | skipped: {reason} | | | |', flush=True)
+
+
+def brief(value: float) -> str:
+    return f'{value:,.0f}' if value >= 100 else f'{value:.3g}'

@@ -1,0 +1,162 @@
+#include <catch2/catch.hpp>
+#include <cstring>
+
+#include "random_rig.h"
+#include "recipe/blending.h"
+
+using namespace posebake;
+using namespace posebake::test;
+
+namespace {
+
+// Keys off any grid, with every interpolation.
+Take random_take(Dice& dice, const Rig& rig) {
+  Take take{"take", 2, std::vector<JointTracks>(rig.layout.joints), std::vector<Track>(rig.layout.curves, Track{1})};
+  for (JointTracks& joint : take.joints) {
+    for (Track* track : {&joint.translation, &joint.rotation, &joint.scale}) {
+      if (dice.below(3) == 0) continue;
+      track->interpolation = dice.below(4) > 0 ? Interpolation::linear : static_cast<Interpolation>(dice.below(3));
+      double time = dice.between(0, 0.3);
+      while (time < 2) {
+        track->times.push_back(time);
+        time += dice.between(0.05, 0.8);
+        for (int row = track->interpolation == Interpolation::cubic ? 3 : 1; row > 0; --row) {
+          const Quat q = dice.rotation();
+          const std::vector<double> numbers{q.x, q.y, q.z, q.w};
+          track->values.insert(track->values.end(), numbers.begin(), numbers.begin() + track->width);
+        }
+      }
+    }
+  }
+  return take;
+}
+
+std::vector<Quat> in_mesh(const Rig& rig, const Rows& pose) {
+  std::vector<Quat> rotations;
+  for (int joint = 0; joint < rig.layout.joints; ++joint) {
+    const Quat own = rig.layout.get(pose.data(), joint).rotation;
+    rotations.push_back(rig.parents[joint] < 0 ? own : rotations[rig.parents[joint]] * own);
+  }
+  return rotations;
+}
+
+Quat mixed(const Quat& a, const Quat& b, double share) { return normalized(a * (1 - share) + beside(b, a) * share); }
+
+Rows random_shares(Dice& dice, const Rig& rig) {
+  Rows shares = rig.no_shares();
+  for (int joint = 0; joint < rig.layout.joints; ++joint) shares[joint] = static_cast<float>(dice.below(3)) / 2;
+  return shares;
+}
+
+}  // namespace
+
+TEST_CASE("a clip gives what its tracks give one by one, in doubles") {
+  Dice dice(GENERATE(range(0U, 8U)));
+  const Rig rig = dice.rig(1 + dice.below(40));
+  const Take take = random_take(dice, rig);
+  const double start = dice.between(0, 0.5);
+  const Clip clip(take, rig.skeleton, start, 1.9);
+  for (int i = 0; i < 30; ++i) {
+    const double time = dice.between(0, clip.duration());
+    const Rows pose = evaluated(rig, {}, PoseRef::of(clip, time));
+    REQUIRE(distance(rig.layout.transforms(pose.data()), take.pose_at(start + time, rig.skeleton)) < 1e-5);
+  }
+}
+
+TEST_CASE("a mix is a weighted sum, with each rotation on the side of the running sum") {
+  Dice dice(GENERATE(range(0U, 8U)));
+  const Rig rig = dice.rig(20);
+  const Rows poses[] = {dice.pose(rig), dice.pose(rig), dice.pose(rig)};
+  const double weights[] = {0.5, 0.125, 0.375};
+  std::vector<Transform> wanted(20, {{}, {0, 0, 0, 0}, {}});
+  std::vector<PoseRef> inputs;
+  for (int i = 0; i < 3; ++i) {
+    inputs.push_back(PoseRef::of(poses[i]).weighted(weights[i]));
+    for (int joint = 0; joint < 20; ++joint) {
+      const Transform own = rig.layout.get(poses[i].data(), joint);
+      Transform& sum = wanted[joint];
+      sum = {sum.translation + own.translation * weights[i],
+             sum.rotation + beside(own.rotation, sum.rotation) * weights[i], sum.scale + own.scale * weights[i]};
+    }
+  }
+  for (Transform& sum : wanted) sum.rotation = normalized(sum.rotation);
+  Recipe recipe;
+  CHECK(distance(rig.layout.transforms(evaluated(rig, recipe, mix_poses(recipe, inputs)).data()), wanted) < 2e-6);
+}
+
+TEST_CASE("a reference plus a pose's difference from it is the pose") {
+  Dice dice(GENERATE(range(0U, 20U)));
+  const Space space = GENERATE(Space::local, Space::mesh);
+  const Rig rig = dice.rig(1 + dice.below(70));
+  const Rows reference = dice.pose(rig), pose = dice.pose(rig);
+  const Subtract subtract(rig, reference, space);
+  Recipe recipe;
+  const Rows sum = evaluated(
+      rig, recipe, add_difference(recipe, PoseRef::of(reference), recipe.add(subtract, {PoseRef::of(pose)}), 1, space));
+  CHECK(distance(rig, sum, pose) < 1e-5);
+  CHECK(sum[rig.layout.curve(1)] == Approx(pose[rig.layout.curve(1)]).margin(1e-6));
+}
+
+TEST_CASE("mesh-space adding and layering work on rotations accumulated from the root") {
+  Dice dice(GENERATE(range(0U, 10U)));
+  const double weight = GENERATE(1.0, 0.3);
+  const Rig rig = dice.rig(35);
+  const Rows base = dice.pose(rig), pose = dice.pose(rig), reference = dice.pose(rig),
+             shares = random_shares(dice, rig);
+  const Subtract subtract(rig, reference, Space::mesh);
+  const BlendLayer layer(rig, shares, Space::mesh);
+  Recipe recipe;
+  const PoseRef difference = recipe.add(subtract, {PoseRef::of(pose)});
+  const auto added =
+      in_mesh(rig, evaluated(rig, recipe, add_difference(recipe, PoseRef::of(base), difference, weight, Space::mesh)));
+  const auto layered =
+      in_mesh(rig, evaluated(rig, recipe, recipe.add(layer, {PoseRef::of(base), PoseRef::of(pose)}, {weight})));
+  const auto b = in_mesh(rig, base), p = in_mesh(rig, pose), r = in_mesh(rig, reference);
+  for (int joint = 0; joint < 35; ++joint) {
+    REQUIRE(angle_between(added[joint], mixed({}, p[joint] * inverse(r[joint]), weight) * b[joint]) < 1e-3);
+    REQUIRE(angle_between(layered[joint], mixed(b[joint], p[joint], shares[joint] * weight)) < 1e-3);
+  }
+}
+
+TEST_CASE("every instruction set gives the same bits") {
+  Dice dice(GENERATE(range(0U, 10U)));
+  const Rig rig = dice.rig(1 + dice.below(90));
+  const Clip one(random_take(dice, rig), rig.skeleton, 0, 2), other(random_take(dice, rig), rig.skeleton, 0, 2);
+  const Rows reference = dice.pose(rig), shares = random_shares(dice, rig);
+  const Subtract subtracts[] = {{rig, reference, Space::local}, {rig, reference, Space::mesh}};
+  const BlendLayer layers[] = {{rig, shares, Space::local}, {rig, shares, Space::mesh}};
+  Recipe recipe;
+  const PoseRef inputs[] = {PoseRef::of(one, 0.7).weighted(0.3), PoseRef::of(other, 1.1).weighted(0.7)};
+  PoseRef pose = mix_poses(recipe, inputs);
+  for (int i = 0; i < 2; ++i) {
+    pose = add_difference(recipe, pose, recipe.add(subtracts[i], {inputs[i]}), 0.6, subtracts[i].space());
+    pose = recipe.add(layers[i], {pose, inputs[1 - i]}, {0.8});
+  }
+  const auto digest_on = [&](const Kernels& kernels) {
+    Rows made = evaluated(rig, recipe, pose, kernels);
+    REQUIRE(kernels.settle(rig.layout, made.data()));
+    return kernels.digest(made.data(), rig.layout.pose_floats() * sizeof(float));
+  };
+  for (const Kernels& kernels : available_kernels()) {
+    INFO(kernels.name);
+    CHECK(digest_on(kernels) == digest_on(find_kernels("scalar")));
+  }
+}
+
+TEST_CASE("q and -q settle to the same bits, and a number that is not finite is noticed") {
+  Dice dice(3);
+  const Rig rig = dice.rig(20);
+  Rows pose = dice.pose(rig);
+  rig.layout.set(pose.data(), 4, {{}, {0, -1, 0, 0}});
+  for (const Kernels& kernels : available_kernels()) {
+    Rows own = pose, negated = pose;
+    for (int i = 0; i < rig.layout.first_group(); ++i) negated[i] = -negated[i];
+    REQUIRE((kernels.settle(rig.layout, own.data()) && kernels.settle(rig.layout, negated.data())));
+    CHECK(std::memcmp(own.data(), negated.data(), own.size() * sizeof(float)) == 0);
+    for (const int at : {PoseLayout::rotation(19), rig.layout.scale(17) + 2 * lanes, rig.layout.curve(1)}) {
+      Rows broken = pose;
+      broken[at] = std::numeric_limits<float>::infinity();
+      CHECK_FALSE(kernels.settle(rig.layout, broken.data()));
+    }
+  }
+}

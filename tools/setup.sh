@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# What demo.sh, test.sh and CI need, and how they get it. Source this from the top of the checkout.
+
+build_packages=(
+  g++ cmake ninja-build nodejs npm libassimp-dev libcli11-dev libexpat1-dev libfast-float-dev libfmt-dev libhwy-dev
+  libmeshoptimizer-dev libtbb-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev catch2
+)
+
+# Independent programs that the tests compare with or drive.
+# shellcheck disable=SC2034
+test_packages=(
+  assimp-testmodels blender chromium git graphviz make parallel python3 python3-jsonschema python3-numpy python3-yaml time
+)
+
+is_installed() {
+  case $1 in
+    # These often come from elsewhere, and Debian's would clash with them.
+    nodejs) command -v node >/dev/null ;;
+    npm) command -v npm >/dev/null ;;
+    *) [[ $(dpkg-query -W -f='${db:Status-Status}' "$1" 2>/dev/null) == installed ]] ;;
+  esac
+}
+
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This system has no apt. Install its equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)
+  for package; do is_installed "$package" || missing+=("$package"); done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+  echo "Installing: ${missing[*]}"
+  "${as_root[@]}" apt-get -qq update
+  "${as_root[@]}" apt-get -qq -o DPkg::Lock::Timeout=600 install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Builds the targets, or else everything, in build/. A folder that is already configured keeps its settings.
+build() {
+  install_packages "${build_packages[@]}"
+  [[ -f build/build.ninja || -f build/Makefile ]] || cmake --preset release --log-level=NOTICE
+  cmake --build build --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${@:-all}"
+}
+
+install_node_modules() {
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
+}

@@ -1,6 +1,7 @@
 #include "recipe/reach.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "math/functions.h"
 
@@ -68,20 +69,27 @@ void LookAt::run(PosePass& pass, std::span<const PoseRef> inputs, std::span<cons
     const ModelJoint carrier = rig.in_model_space(out, socket.joint);
     return angle_between(socket.direction_on(carrier), goal - socket.position_on(carrier));
   };
+  const auto turned = [&](const Link& link) {
+    const int at = PoseLayout::rotation(link.joint);
+    return angle_between(load_rotation(pose + at), load_rotation(out + at));
+  };
   // One round is enough unless a link meets its limit; further rounds hand what is left to the others.
+  thread_local std::vector<double> shares;
+  shares.clear();
+  for (const Link& link : links) shares.push_back(link.share);
   for (int round = 0; round < most_rounds && miss() > close_enough; ++round) {
-    double shares_left = 0;
-    for (const Link& link : links) shares_left += link.share;
-    for (const Link& link : links) {
+    for (size_t i = 0; i < links.size(); ++i) {
+      const Link& link = links[i];
       if (link.share <= 0) continue;
       const ModelJoint carrier = rig.in_model_space(out, socket.joint);
       const Quat whole = aiming_turn(rig.in_model_space(out, link.joint).position(), socket.position_on(carrier),
                                      socket.direction_on(carrier), goal);
-      turn_joint(rig, out, link.joint, slerp({}, whole, std::min(1.0, link.share / shares_left)));
-      shares_left -= link.share;
-      const int at = PoseLayout::rotation(link.joint);
-      const double turned = angle_between(load_rotation(pose + at), load_rotation(out + at));
-      if (turned > link.limit) fade_joint(pose, out, link.joint, link.limit / turned);
+      const double shares_left = std::accumulate(shares.begin() + static_cast<std::ptrdiff_t>(i), shares.end(), 0.0);
+      turn_joint(rig, out, link.joint, slerp({}, whole, shares[i] / shares_left));
+      const double angle = turned(link);
+      if (angle <= link.limit) continue;
+      fade_joint(pose, out, link.joint, link.limit / angle);
+      shares[i] = link.share * 1e-6;
     }
   }
   for (const Link& link : links) fade_joint(pose, out, link.joint, numbers[0]);

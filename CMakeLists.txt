@@ -15,6 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
+include(cmake/report_page.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(cli)

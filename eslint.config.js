@@ -1,9 +1,11 @@
 import js from '@eslint/js';
 import globals from 'globals';
+import typescript from 'typescript-eslint';
 
 export default [
   { ignores: ['build*/'] },
   js.configs.recommended,
+  ...typescript.configs.strict.map((config) => ({ ...config, files: ['**/*.ts'] })),
   {
     languageOptions: { globals: globals.node },
     rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' },

@@ -36,4 +36,4 @@ target_include_directories(posebake_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 add_subdirectory(api)
 
 posebake_layer(compare USES io LIBRARIES TBB::tbb)
-posebake_layer(diagnose USES compare LIBRARIES TBB::tbb)
+posebake_layer(diagnose USES compare LIBRARIES TBB::tbb ZLIB::ZLIB posebake_report_page)

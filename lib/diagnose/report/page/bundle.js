@@ -1,0 +1,42 @@
+// bundle.js FOLDER OUT.cpp: bundles the page with the packages installed in FOLDER, and writes it as a C++ string.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const [folder, out] = process.argv.slice(2).map((path) => resolve(path));
+const here = fileURLToPath(new URL('.', import.meta.url));
+const three = join(folder, 'node_modules', 'three');
+/** @type {import('esbuild')} */
+const esbuild = createRequire(join(folder, 'package.json'))('esbuild');
+
+/** @param {string} entry */
+function bundled(entry) {
+  const { outputFiles } = esbuild.buildSync({
+    entryPoints: [join(here, entry)],
+    alias: { three: join(three, 'src', 'Three.js') },
+    bundle: true,
+    minify: true,
+    target: 'es2022',
+    write: false,
+  });
+  return outputFiles[0].text;
+}
+
+const licence = readFileSync(join(three, 'LICENSE'), 'utf8');
+const html = readFileSync(join(here, 'index.html'), 'utf8')
+  .replace('<!--licence-->', () => `<!-- This page includes three.js.\n\n${licence}-->`)
+  .replace('<!--style-->', () => `<style>${bundled('style.css')}</style>`)
+  .replace('<!--script-->', () => `<script>${bundled('main.ts')}</script>`);
+
+writeFileSync(
+  out,
+  `#include <string_view>
+namespace posebake::page {
+std::string_view bundled_html() {
+  static const char html[] = R"posebake_page(${html})posebake_page";
+  return {html, sizeof html - 1};
+}
+}
+`,
+);

@@ -1,0 +1,151 @@
+// What the C++ beside this folder writes into a page.
+
+/** An offset and a length in the payload. */
+export type Bytes = [number, number];
+
+export interface ColumnInfo {
+  step: number;
+  peak: boolean;
+  count: number;
+  bytes: Bytes;
+}
+
+export interface TableInfo {
+  stride: number;
+  columns: ColumnInfo[];
+}
+
+export interface FigureInfo {
+  name: string;
+  joints: { name: string; parent: number }[];
+  curves: string[];
+  firstJoint: number;
+  firstCurve: number;
+  placement: number;
+}
+
+export interface PrimitiveInfo {
+  material: number;
+  indices: Bytes;
+  positions: Bytes;
+  normals: Bytes;
+  colours: Bytes;
+  uvs: Bytes;
+  bones: Bytes;
+  weights: Bytes;
+  targets: Bytes[];
+}
+
+export interface MeshInfo {
+  joint: number;
+  bones: number[];
+  /** Each bone's inverse bind matrix, or a rigid mesh's offset. */
+  matrices: Bytes;
+  curves: string[];
+  primitives: PrimitiveInfo[];
+}
+
+export interface ModelInfo {
+  meshes: MeshInfo[];
+  materials: { colour: Bytes; image: number }[];
+  images: Bytes[];
+}
+
+export interface PlotInfo {
+  group: string;
+  name: string;
+  /** `bool`, `trigger`, `rotator`, or else the unit. */
+  kind: string;
+  parts: string[];
+  signal: number;
+}
+
+/** `from` and `to` count the states and then the conduits; -1 is `any`. */
+export interface TransitionInfo {
+  from: number;
+  to: number;
+  rule: string;
+  duration: number;
+}
+
+export interface MachineInfo {
+  entry: number;
+  conduits: string[];
+  transitions: TransitionInfo[];
+  exits: number[][];
+}
+
+export interface SpaceInfo {
+  axes: { value: string; least: number; most: number }[];
+  /** Each axis's range is 0 to 1 here. */
+  sites: { at: [number, number]; sample: number }[];
+  triangles: number[][];
+  edges: number[][];
+  /** The first of an input and a position for each axis. */
+  signal: number;
+}
+
+/** `weight`, `firstPart` and `current` are signals. A node that does not run has weight -1. */
+export interface NodeInfo {
+  id: number;
+  name: string;
+  type: string;
+  children: number[];
+  parts: string[];
+  weight: number;
+  firstPart: number;
+  current: number;
+  clip?: string;
+  machine?: MachineInfo;
+  space?: SpaceInfo;
+}
+
+export interface SocketInfo {
+  name: string;
+  /** The first of nine pose columns: position, direction and wanted direction. */
+  pose: number;
+  /** A signal, or -1 if it has no aim. */
+  error: number;
+}
+
+export interface EventKind {
+  type: string;
+  node: number;
+  name: string;
+  source: string;
+}
+
+export interface FindingInfo {
+  severity: 'error' | 'warning' | 'note';
+  code: string;
+  message: string;
+  remedy: string;
+  place: string;
+  /** Numbered as in the whole run. */
+  frames?: [number, number];
+}
+
+export interface Description {
+  title: string;
+  subtitle: string;
+  version: string;
+  fps: number;
+  firstFrame: number;
+  frames: number;
+  forward: [number, number, number];
+  notes: string[];
+  model: ModelInfo;
+  figures: FigureInfo[];
+  poses: TableInfo;
+  signals: TableInfo;
+  plots: PlotInfo[];
+  findings: FindingInfo[];
+
+  // Of a run.
+  nodes?: NodeInfo[];
+  sockets?: SocketInfo[];
+  events?: { kinds: EventKind[]; entries: number[] };
+
+  // Of a comparison: the frame to open at.
+  openAt?: number;
+}

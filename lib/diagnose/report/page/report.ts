@@ -1,0 +1,67 @@
+import type { Bytes, Description, EventKind } from './description';
+import { byId } from './dom';
+import { Table } from './table';
+
+export interface RunEvent extends EventKind {
+  frame: number;
+}
+
+/** A page's data. Frames count from its first one; only what is printed adds `info.firstFrame`. */
+export class Report {
+  readonly poses: Table;
+  readonly signals: Table;
+  readonly events: RunEvent[] = [];
+  readonly lastFrame: number;
+
+  constructor(
+    readonly info: Description,
+    private readonly payload: ArrayBuffer,
+  ) {
+    this.poses = new Table(info.poses, payload);
+    this.signals = new Table(info.signals, payload);
+    this.lastFrame = info.frames - 1;
+    const { kinds, entries } = info.events ?? { kinds: [], entries: [] };
+    for (let i = 0; i < entries.length; i += 2) this.events.push({ ...kinds[entries[i + 1]], frame: entries[i] });
+  }
+
+  bytes([offset, length]: Bytes): ArrayBuffer {
+    return this.payload.slice(offset, offset + length);
+  }
+
+  seconds(frame: number): number {
+    return (frame + this.info.firstFrame) / this.info.fps;
+  }
+}
+
+/** The index of the first event on or after the frame. */
+export function firstEventFrom(events: RunEvent[], frame: number): number {
+  let low = 0;
+  for (let high = events.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (events[middle].frame < frame) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function eventsBetween(events: RunEvent[], first: number, last: number): RunEvent[] {
+  return events.slice(firstEventFrom(events, first), firstEventFrom(events, last + 1));
+}
+
+export function eventText({ type, name, source }: RunEvent): string {
+  return type === 'transition' ? `${source} → ${name}` : `${type.replaceAll('_', ' ')} ${name}`;
+}
+
+function unpackBlock(id: string): Response {
+  const block = byId(id);
+  const text = atob(block.textContent ?? '');
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; ++i) bytes[i] = text.charCodeAt(i);
+  block.remove();
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('deflate')));
+}
+
+export async function loadReport(): Promise<Report> {
+  const info: Description = await unpackBlock('description').json();
+  return new Report(info, await unpackBlock('payload').arrayBuffer());
+}

@@ -16,6 +16,7 @@ Value Arguments::value(const std::string& name) const { return has(name) ? parse
 
 Command bake_command();
 Command trace_command();
+Command check_command();
 Command report_command();
 Command diff_command();
 
@@ -28,6 +29,7 @@ std::vector<Command> commands() {
   return {
       bake_command(),
       trace_command(),
+      check_command(),
       report_command(),
       diff_command(),
       // Those that describe the program come last.

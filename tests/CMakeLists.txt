@@ -42,6 +42,7 @@ posebake_test(io/import io meshoptimizer::meshoptimizer)
 posebake_test(io/export io)
 posebake_test(mannequin mannequin)
 posebake_test(io/fbx io ZLIB::ZLIB)
+posebake_test(check diagnose test_program)
 
 add_subdirectory(package)
 

@@ -48,6 +48,9 @@ bool has_fault(const Findings& findings);
 // What the graph shows without running. Throws an Error if a `silence` key names an unknown code.
 Findings graph_findings(const Graph& graph);
 
+// The warnings from loading as notes, but for those that `graph_findings` reports under a code of their own.
+Findings warning_findings(const Graph& graph, const Warnings& warnings);
+
 // One list in order of place. Where both have the same fault, the run's evidence is added to the graph's finding.
 Findings merged(Findings of_graph, const Findings& of_run);
 

@@ -33,6 +33,13 @@ Value node_of_type(const char* type, const Value& source) {
   return Value::map(std::move(entries), source.place());
 }
 
+void collect_likes(const Value& value, std::set<std::string>& names) {
+  for (size_t i = 0; value.is_list() && i < value.items().size(); ++i) collect_likes(value.items()[i], names);
+  if (!value.is_map()) return;
+  if (const Value* like = value.find("like"); like != nullptr && like->is_scalar()) names.insert(like->text());
+  for (const Value::Entry& entry : value.entries()) collect_likes(entry.value, names);
+}
+
 [[noreturn]] void refuse_depth(const Place& place) {
   throw Error(place, fmt::format("nodes are nested deeper than the limit of {}", limits::nesting), "flatten the graph");
 }
@@ -141,6 +148,12 @@ Node& Builder::build(const Value& source, const std::string& name, const Place& 
 
 void Builder::build_the_rest() {
   for (const Value::Entry& entry : document_["nodes"].entries()) named_node(entry.key);
+  // A node that another is `like` has a use, even if it never runs.
+  std::set<std::string> patterns;
+  for (const char* key : {"nodes", "output"}) collect_likes(document_[key], patterns);
+  for (const std::unique_ptr<Node>& node : graph_.nodes) {
+    if (node->named && patterns.contains(node->name)) node->silenced.emplace_back("unused-node");
+  }
 }
 
 void Builder::connect(bool alone) {

@@ -63,7 +63,7 @@ bool Collector::silences(const Node& node, std::string_view code) const {
 }
 
 void Collector::add(std::string_view code, const Subject& about, const Diagnostic& diagnostic,
-                    std::optional<FrameRange> frames) {
+                    std::optional<FrameRange> frames, std::optional<Severity> severity) {
   bool silent = lists_code(graph_.silenced, code);
   for (const Node* node : about.nodes) silent = silent || silences(*node, code);
   for (const GraphClip* clip : about.clips) silent = silent || lists_code(clip->silenced, code);
@@ -71,6 +71,14 @@ void Collector::add(std::string_view code, const Subject& about, const Diagnosti
   Finding& finding = findings_.emplace_back(make_finding(code, diagnostic));
   if (!about.nodes.empty()) finding.node = about.nodes[0]->name;
   finding.frames = frames;
+  finding.severity = severity.value_or(finding.severity);
+}
+
+double reading_of(const NodeReport& report, std::string_view name, double otherwise) {
+  for (const NamedNumber& number : report.numbers) {
+    if (number.name == name) return number.value;
+  }
+  return otherwise;
 }
 
 std::string describe(const FrameRange& frames) {

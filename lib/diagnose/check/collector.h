@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include "diagnose/findings.h"
 
 namespace posebake {
@@ -17,13 +19,12 @@ class Collector {
   explicit Collector(const Graph& graph);
 
   void add(std::string_view code, const Subject& about, const Diagnostic& diagnostic,
-           std::optional<FrameRange> frames = {});
+           std::optional<FrameRange> frames = {}, std::optional<Severity> severity = {});
+  bool silences(const Node& node, std::string_view code) const;
 
   Findings take() { return std::move(findings_); }
 
  private:
-  bool silences(const Node& node, std::string_view code) const;
-
   const Graph& graph_;
   std::vector<const Node*> owners_;  // of each node that is written in place
   Findings findings_;
@@ -42,6 +43,22 @@ class Watcher {
 
   virtual void conclude(Collector& out) const = 0;
 };
+
+template <class Plain>
+void append_measured(std::string& out, const Plain& value) {
+  out.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+template <class Plain>
+Plain take_measured(std::string_view& measured) {
+  Plain value{};
+  std::memcpy(&value, measured.data(), sizeof value);
+  measured.remove_prefix(sizeof value);
+  return value;
+}
+
+// One of a report's `numbers`.
+double reading_of(const NodeReport& report, std::string_view name, double otherwise);
 
 // "frame 12", or "frames 12 to 40".
 std::string describe(const FrameRange& frames);

@@ -71,10 +71,23 @@ bool has_fault(const Findings& findings) {
 
 Findings graph_findings(const Graph& graph) {
   Collector out(graph);
-  for (const auto check : {check_usage}) check(graph, out);
+  for (const auto check : {check_rules, check_thrash, check_continua, check_usage, check_signals, check_additives,
+                           check_aim_poses, check_motions})
+    check(graph, out);
   Findings findings = out.take();
   sort_by_place(findings);
   return findings;
+}
+
+Findings warning_findings(const Graph& graph, const Warnings& warnings) {
+  Collector out(graph);
+  for (const Diagnostic& warning : warnings) {
+    const auto has_own_code = [&](const std::unique_ptr<const GraphClip>& clip) {
+      return !clip->unbound.empty() && warning.message.starts_with(fmt::format("\"{}\" animates what", clip->name));
+    };
+    if (std::none_of(graph.clips.begin(), graph.clips.end(), has_own_code)) out.add("load-warning", {}, warning);
+  }
+  return out.take();
 }
 
 Findings merged(Findings of_graph, const Findings& of_run) {
@@ -95,7 +108,12 @@ Findings merged(Findings of_graph, const Findings& of_run) {
   return of_graph;
 }
 
-FindingsSink::FindingsSink(const Run& run) : graph_(run.graph) {}
+FindingsSink::FindingsSink(const Run& run) : graph_(run.graph) {
+  for (const auto watch :
+       {watch_thrash, watch_transitions, watch_axes, watch_aim_weights, watch_sockets, watch_pops, watch_feet}) {
+    watchers_.push_back(watch(run));
+  }
+}
 
 FindingsSink::~FindingsSink() = default;
 
@@ -112,10 +130,9 @@ void FindingsSink::encode(std::span<const Frame> frames, std::string& out) const
 
 void FindingsSink::consume(std::span<const Frame> frames, std::string_view encoded) {
   for (const std::unique_ptr<Watcher>& watcher : watchers_) {
-    size_t size = 0;
-    std::memcpy(&size, encoded.data(), sizeof size);
-    watcher->watch(frames, encoded.substr(sizeof size, size));
-    encoded.remove_prefix(sizeof size + size);
+    const auto size = take_measured<size_t>(encoded);
+    watcher->watch(frames, encoded.substr(0, size));
+    encoded.remove_prefix(size);
   }
 }
 

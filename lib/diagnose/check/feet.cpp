@@ -1,0 +1,146 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "diagnose/check/anatomy.h"
+#include "diagnose/check/checks.h"
+
+namespace posebake {
+namespace {
+
+// As parts of the skeleton's size: a second, and in one stretch.
+constexpr double creeping_speed = 0.15, visible_slide = 0.2;
+constexpr double longest_pause = 0.3;
+
+// Of the character's own step. A blend of two sound gaits slips by less.
+constexpr double allowed_slip = 0.25;
+
+struct FootReading {
+  Vec3 on_ground;
+  bool is_planted;
+};
+
+// A foot may skim the ground as it swings, or pivot on its toe. So a frame slides by the least that any planted joint
+// moves: a character that stands on one still point does not slide.
+class FootWatcher : public Watcher {
+ public:
+  explicit FootWatcher(const Run& run)
+      : graph_(run.graph), body_(run.graph.rig), rate_(run.schedule.frame_rate), last_(body_.feet.size()) {}
+
+  void measure(std::span<const Frame> frames, std::string& out) const override {
+    std::vector<ModelJoint> model(body_.joints());
+    for (const Frame& frame : frames) {
+      for (const int joint : body_.legs) {
+        const int parent = graph_.rig.parents[joint];
+        model[joint] = (parent < 0 ? ModelJoint{} : model[parent]).child(graph_.rig.layout.get(frame.pose, joint));
+      }
+      for (const int foot : body_.feet) {
+        const Vec3 point = frame.to_world.point(model[foot].position());
+        const double height = point.y - frame.report->actor.position.y - frame.root.offset.y;
+        append_measured(out, FootReading{{point.x, 0, point.z}, body_.is_planted(foot, height)});
+      }
+    }
+  }
+
+  void watch(std::span<const Frame> frames, std::string_view measured) override {
+    for (const Frame& frame : frames) {
+      int stillest = -1;
+      double least = 0;
+      for (size_t i = 0; i < last_.size(); ++i) {
+        const auto now = take_measured<FootReading>(measured);
+        const double moved = length(now.on_ground - last_[i].on_ground);
+        if (now.is_planted && last_[i].is_planted && (stillest < 0 || moved < least)) {
+          stillest = body_.feet[i];
+          least = moved;
+        }
+        last_[i] = now;
+      }
+      const Vec3& actor = frame.report->actor.position;
+      const double actor_step = length(actor - last_actor_.value_or(actor));
+      actor_travels_ = actor_travels_ || actor_step > 0;
+      last_actor_ = actor;
+      const double allowed = std::max(creeping_speed * body_.size * rate_.time_of(1),
+                                      allowed_slip * (actor_step + length(frame.root_step.offset)));
+      if (stillest >= 0 && least > allowed) note(frame, stillest, least);
+    }
+  }
+
+  void conclude(Collector& out) const override {
+    const bool travels = travelling_.worst.distance > visible_slide * body_.size;
+    const Slide& slide = (travels ? travelling_ : in_place_).worst;
+    if (slide.distance <= visible_slide * body_.size) return;
+    Collector::Subject about{{slide.player != nullptr ? slide.player : graph_.output, graph_.output}};
+    if (slide.clip != nullptr) about.clips.push_back(slide.clip);
+    const std::string message = fmt::format(
+        "planted feet slide {} m over the ground on {}, at {} m/s, starting with \"{}\"{}", rounded(slide.distance),
+        describe(slide.frames), rounded(slide.distance / rate_.time_of(slide.sliding_frames)), body_.name(slide.foot),
+        slide.clip != nullptr ? " in \"" + slide.clip->name + '"' : "");
+    if (travels) {
+      return out.add("foot-slide", about,
+                     {about.nodes[0]->place, message,
+                      "match the clips' speed to the character's, by each sample's `at` or by `rate`; keep gaits in "
+                      "step with `sync: markers`"},
+                     slide.frames);
+    }
+    out.add("foot-slide", about,
+            {about.nodes[0]->place, message + ", as they do when a gait plays in place",
+             "to have the feet judged, give the clips `root_motion` or the graph an `actor` position"},
+            slide.frames, Severity::note);
+  }
+
+ private:
+  struct Slide {
+    FrameRange frames;
+    int64_t sliding_frames = 0;
+    double distance = 0;
+    int foot = 0;
+    const Node* player = nullptr;
+    const GraphClip* clip = nullptr;
+  };
+
+  struct Slides {
+    Slide latest, worst;
+  };
+
+  // The heaviest clip, where layers and aims, which come after their base, lose a tie.
+  static void name_clip(const TickReport& tick, Slide& slide) {
+    double heaviest = 0;
+    for (const NodeReport& report : tick.nodes()) {
+      double total = 0;
+      for (const PlayReport& play : report.clips) total += play.clip->duration > 0 ? play.weight * report.weight : 0;
+      if (total <= heaviest + 1e-6 || report.node->type == "aim_offset") continue;
+      heaviest = total;
+      slide.player = report.node;
+      slide.clip =
+          std::max_element(report.clips.begin(), report.clips.end(), [](const PlayReport& a, const PlayReport& b) {
+            return a.weight < b.weight;
+          })->clip;
+    }
+  }
+
+  void note(const Frame& frame, int foot, double moved) {
+    Slides& slides = actor_travels_ || frame.root_step != Travel{} ? travelling_ : in_place_;
+    Slide& slide = slides.latest;
+    if (slide.distance == 0 || rate_.time_of(frame.index - slide.frames.last - 1) > longest_pause)
+      slide = {{frame.index, frame.index}, 0, 0, foot};
+    if (slide.distance <= visible_slide * body_.size) name_clip(*frame.report, slide);
+    slide.frames.last = frame.index;
+    slide.distance += moved;
+    ++slide.sliding_frames;
+    if (slide.distance > slides.worst.distance) slides.worst = slide;
+  }
+
+  const Graph& graph_;
+  Anatomy body_;
+  FrameRate rate_;
+  std::vector<FootReading> last_;
+  std::optional<Vec3> last_actor_;
+  bool actor_travels_ = false;
+  Slides travelling_, in_place_;
+};
+
+}  // namespace
+
+std::unique_ptr<Watcher> watch_feet(const Run& run) { return std::make_unique<FootWatcher>(run); }
+
+}  // namespace posebake

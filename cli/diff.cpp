@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "compare/describe.h"
+#include "diagnose/report/comparison_page.h"
 #include "running.h"
 
 namespace posebake::cli {
@@ -31,9 +32,27 @@ CompareOptions compare_options_of(const Arguments& arguments) {
   return {tolerance, !tolerance.exact(), arguments.has("--shared")};
 }
 
+void write_overlay(Comparison comparison, const Arguments& arguments) {
+  Paths inputs{arguments.text("A"), arguments.text("B"), arguments.text("--skeleton")};
+  for (const Side& side : comparison.sides) {
+    if (side.scene) inputs.insert(inputs.end(), side.scene->files.begin(), side.scene->files.end());
+  }
+  check_not_an_input(arguments.text("--html"), inputs);
+  OutputFile out(arguments.text("--html"));
+  Warnings warnings;
+  write_comparison_page(std::move(comparison),
+                        {"A: " + inputs[0].filename().string(), "B: " + inputs[1].filename().string()}, out, warnings);
+  out.commit();
+  print_warnings(warnings);
+}
+
 int run_diff(const Arguments& arguments) {
   if (arguments.has("--text") == arguments.has("B")) {
     throw Error({}, "diff takes two animations, or one with --text", "for example: posebake diff old.glb new.glb");
+  }
+  if (arguments.has("--html") && (arguments.has("--text") || arguments.text("--html") == "-")) {
+    throw Error({}, "--html takes two animations and a file to write",
+                "for example: posebake diff old.glb new.glb --html diff.html");
   }
   const CompareOptions options = compare_options_of(arguments);
   const ImportOptions importing = import_options_of(arguments);
@@ -44,7 +63,7 @@ int run_diff(const Arguments& arguments) {
   }
   Animation b = read_animation(arguments.text("B"), importing);
   const auto rig = arguments.has("--skeleton") ? import_scene(arguments.text("--skeleton"), importing) : nullptr;
-  const Comparison comparison = compare(align(std::move(a), std::move(b), rig ? &rig->skeleton : nullptr), options);
+  Comparison comparison = compare(align(std::move(a), std::move(b), rig ? &rig->skeleton : nullptr), options);
   if (arguments.has("--json")) {
     print(comparison_json(comparison));
   } else {
@@ -54,7 +73,9 @@ int run_diff(const Arguments& arguments) {
       text += "  give a tolerance to compare across frame rates\n";
     print(text);
   }
-  return comparison.same() ? done : found_something;
+  const int status = comparison.same() ? done : found_something;
+  if (arguments.has("--html")) write_overlay(std::move(comparison), arguments);
+  return status;
 }
 
 }  // namespace
@@ -75,6 +96,7 @@ Command diff_command() {
                   {"--shared", nullptr, "let pass the joints, frames, curves and events that only one side has"},
                   {"--skeleton", "FILE", "the hierarchy for a csv (default: the other side's)"},
                   {"--json", nullptr, "print the result as JSON"},
+                  {"--html", "FILE", "also write a page with both poses overlaid and the error plotted"},
                   {"--text", nullptr, "print A alone as text, for git's textconv"},
                   machine_options().front()} +
               import_options(),

@@ -26,15 +26,13 @@ void write_page(const Arguments& arguments) {
     return std::filesystem::path(arguments.text(name)).filename().string();
   };
   OutputFile out(arguments.text("--out"));
-  std::vector<std::string> notes;
   {
     ProgressBar progress("frames");
-    notes =
-        write_run_page(run_of(scenario, arguments, progress), {file_name("GRAPH"), file_name("TIMELINE"), &model}, out);
+    write_run_page(run_of(scenario, arguments, progress), {file_name("GRAPH"), file_name("TIMELINE"), &model}, out,
+                   warnings);
   }
   out.commit();
   print_warnings(warnings);
-  for (const std::string& note : notes) print_diagnostic({{}, note}, "note");
 }
 
 int run_report(const Arguments& arguments) {

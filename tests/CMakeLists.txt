@@ -45,6 +45,7 @@ posebake_test(io/fbx io ZLIB::ZLIB)
 posebake_test(check diagnose test_program)
 
 add_subdirectory(package)
+add_subdirectory(report)
 
 add_executable(bench_import bench/import.cpp)
 target_link_libraries(bench_import PRIVATE posebake_io posebake_options assimp::assimp)

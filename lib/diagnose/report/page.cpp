@@ -8,9 +8,10 @@
 namespace posebake::page {
 namespace {
 
-// Before deflating, which about makes up for base 64. A model takes up to half of the poses' share.
-constexpr size_t pose_budget = size_t{16} << 20;
-constexpr size_t signal_budget = size_t{6} << 20;
+// Before deflating. Even if that gained nothing, both would fit 25 MB in base 64. A model takes up to half of the
+// first.
+constexpr size_t pose_budget = 13'000'000;
+constexpr size_t signal_budget = 4'500'000;
 constexpr int joint_columns = 10;
 constexpr std::string_view data_mark = "<!--data-->";
 
@@ -106,10 +107,10 @@ void Page::write(Object details, OutputFile& out) {
   require_bundle();
   for (const auto& [table, what] : {std::pair{&poses, "Poses"}, {&signals, "Values and weights"}}) {
     if (table->stride() == 1) continue;
-    notes.push_back(
-        fmt::format("{} were thinned to one frame in {} to keep the page small. Report a part of the run, "
-                    "with --from and --to, to see every frame.",
-                    what, table->stride()));
+    notes.push_back(fmt::format(
+        "{} were thinned to one frame in {} to keep the page small. A part of the run, cut with --from and --to, "
+        "shows every frame.",
+        what, table->stride()));
   }
   const Vec3& forward = heading_.facing.forward;
   details.text("title", heading_.title).text("subtitle", heading_.subtitle).text("version", POSEBAKE_VERSION);

@@ -37,7 +37,7 @@ struct Figure {
 // What a run's page and a comparison's share. Columns are declared first, then rows are added frame by frame.
 class Page {
  public:
-  // The model, which may be nullptr, is bound to the first figure's joints.
+  // The model, which may be nullptr, is bound to the first figure's joints unless the details name a `wearer`.
   Page(Heading heading, const Model* model);
 
   Figure add_figure(std::string_view name, const Skeleton& skeleton);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "bake/sockets.h"
+#include "diagnose/assertions.h"
 #include "diagnose/report/node_views.h"
 
 namespace posebake::page {
@@ -132,7 +133,7 @@ class PageSink : public Sink {
 
 namespace posebake {
 
-std::vector<std::string> write_run_page(Run run, const RunPage& what, OutputFile& out) {
+void write_run_page(Run run, const RunPage& what, OutputFile& out, Warnings& warnings) {
   page::require_bundle();
   run.carry = Carry::nothing;
   const Schedule& schedule = run.schedule;
@@ -142,10 +143,17 @@ std::vector<std::string> write_run_page(Run run, const RunPage& what, OutputFile
   Findings of_graph = graph_findings(run.graph);
   page::PageSink sink(run, page);
   FindingsSink watcher(run);
-  bake(run, std::array<Sink*, 2>{&sink, &watcher});
+  std::vector<Sink*> sinks{&sink, &watcher};
+  std::optional<AssertionsSink> assertions;
+  // A part of a run may lack the frames that an assertion is about.
+  if (schedule.frames() == schedule_of(run.timeline).frames()) {
+    sinks.push_back(&assertions.emplace(run, std::array{run.timeline.assertions, what.assertions}));
+  }
+  bake(run, sinks);
+  for (const Finding& failure : assertions ? assertions->failures() : Findings()) page.add_finding(failure);
   for (const Finding& finding : merged(std::move(of_graph), watcher.findings())) page.add_finding(finding);
   page.write(sink.details(), out);
-  return page.notes;
+  for (const std::string& note : page.notes) warnings.push_back({{}, note});
 }
 
 }  // namespace posebake

@@ -146,6 +146,10 @@ export interface Description {
   sockets?: SocketInfo[];
   events?: { kinds: EventKind[]; entries: number[] };
 
-  // Of a comparison: the frame to open at.
+  // Of a comparison.
   openAt?: number;
+  /** The figure whose joints the model is bound to. */
+  wearer?: number;
+  /** A signal: the first figure's joint that is furthest off, or -1. */
+  worstJoint?: number;
 }

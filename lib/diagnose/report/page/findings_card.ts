@@ -17,13 +17,22 @@ export class FindingsCard {
     private readonly playhead: Playhead,
     private readonly onChoice: (message: string) => void,
   ) {
-    this.findings = report.info.findings.toSorted((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
+    this.findings = report.info.findings.toSorted(
+      (a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity),
+    );
     this.buttons = this.findings.map(({ severity, code, frames, place, message, remedy }, index) => {
-      const when = frames === undefined ? '' : frames[0] === frames[1] ? `frame ${frames[0]}` : `frames ${frames.join('–')}`;
+      const when =
+        frames === undefined ? '' : frames[0] === frames[1] ? `frame ${frames[0]}` : `frames ${frames.join('–')}`;
       const button = html(
         'button',
         { class: `finding ${severity}`, 'aria-expanded': 'false' },
-        html('span', { class: 'top' }, html('strong', {}, code), html('span', { class: 'muted' }, place), html('span', { class: 'when' }, when)),
+        html(
+          'span',
+          { class: 'top' },
+          html('strong', {}, code),
+          html('span', { class: 'muted' }, place),
+          html('span', { class: 'when' }, when),
+        ),
         html('span', { class: 'message' }, message),
         html('span', { class: 'remedy' }, remedy),
       );

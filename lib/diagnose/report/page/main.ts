@@ -24,7 +24,11 @@ function toggleHelp(): void {
 function setUpKeys(report: Report, playhead: Playhead, view: View, timeline: Timeline, findings: FindingsCard): void {
   const sign = (index: number): number => 2 * index - 1;
   const layers: Layer[] = ['mesh', 'skeleton', 'sockets', 'figure0', 'figure1'];
-  const sides = [[0, 0], [-Math.PI / 2, 0], [Math.PI, 1.55]];
+  const sides = [
+    [0, 0],
+    [-Math.PI / 2, 0],
+    [Math.PI, 1.55],
+  ];
   const second = Math.max(report.info.fps, 1);
   const moveCamera = (index: number): void => {
     if (index < sides.length) view.orbit.lookFrom(sides[index][0], sides[index][1]);
@@ -33,7 +37,12 @@ function setUpKeys(report: Report, playhead: Playhead, view: View, timeline: Tim
   };
   bindKeys([
     [[' '], 'Space', 'play or pause', () => playhead.togglePlay()],
-    [['ArrowLeft', 'ArrowRight'], '← →', 'a frame back or ahead; with Shift, a second', (i, shift) => playhead.seek(playhead.frame + sign(i) * (shift ? second : 1))],
+    [
+      ['ArrowLeft', 'ArrowRight'],
+      '← →',
+      'a frame back or ahead; with Shift, a second',
+      (i, shift) => playhead.seek(playhead.frame + sign(i) * (shift ? second : 1)),
+    ],
     [['Home', 'End'], 'Home End', 'the first or the last frame', (i) => playhead.seek(i * report.lastFrame)],
     [[',', '.'], ', .', 'the event before or after', (i) => playhead.seekEvent(report.events, sign(i))],
     [['p', 'n'], 'P N', 'the finding before or after', (i) => findings.step(sign(i))],
@@ -41,7 +50,12 @@ function setUpKeys(report: Report, playhead: Playhead, view: View, timeline: Tim
     [['-', '+', '='], '− +', 'zoom the timeline', (i) => timeline.zoom(i === 0 ? 2 : 0.5)],
     [['0'], '0', 'show the whole run', () => timeline.showAll()],
     [['1', '2', '3', '4'], '1 2 3 4', 'look from the front, the side, the top, or as at first', moveCamera],
-    [['m', 's', 'r', 'a', 'b'], 'M S R A B', 'show the mesh, the skeleton, the rays, or either side of a comparison', (i) => view.toggle(layers[i])],
+    [
+      ['m', 's', 'r', 'a', 'b'],
+      'M S R A B',
+      'show the mesh, the skeleton, the rays, or either side of a comparison',
+      (i) => view.toggle(layers[i]),
+    ],
     [['f'], 'F', 'follow the character, or stand still', () => view.toggle('follow')],
     [['t'], 'T', 'light or dark', toggleTheme],
     [['?'], '?', 'this help', toggleHelp],
@@ -70,7 +84,8 @@ async function start(): Promise<void> {
   onThemeChange(() => playhead.refresh());
 
   // out.html#frame=120 opens at that frame.
-  const seekLinked = (): void => playhead.seek(Number(/^#frame=(\d+)$/.exec(location.hash)?.[1] ?? openAt) - firstFrame);
+  const seekLinked = (): void =>
+    playhead.seek(Number(/^#frame=(\d+)$/.exec(location.hash)?.[1] ?? openAt) - firstFrame);
   addEventListener('hashchange', seekLinked);
   playhead.onShow((frame) => (document.body.dataset.frame = String(frame + firstFrame)));
   seekLinked();

@@ -45,7 +45,9 @@ function geometryOf(report: Report, info: PrimitiveInfo): BufferGeometry {
 /** Nothing for an image that was left out, or that the browser cannot decode, such as a TGA. */
 export async function loadTexture(report: Report, bytes: Bytes): Promise<Texture | null> {
   if (bytes[1] === 0) return null;
-  const image = await createImageBitmap(new Blob([report.bytes(bytes)]), { premultiplyAlpha: 'none' }).catch(() => null);
+  const image = await createImageBitmap(new Blob([report.bytes(bytes)]), { premultiplyAlpha: 'none' }).catch(
+    () => null,
+  );
   if (image === null) return null;
   const texture = new Texture(image);
   texture.wrapS = texture.wrapT = RepeatWrapping;
@@ -61,7 +63,7 @@ export function ownMaterial(report: Report, info: PrimitiveInfo, textures: (Text
   return material;
 }
 
-/** The model on one figure. It is bound to the first figure's joints, so another takes it by their names. */
+/** The model on one figure. It is bound to the wearer's joints, so another takes it by their names. */
 export class Dress {
   readonly meshes: Mesh[] = [];
   private readonly morphed: { mesh: Mesh; curves: string[] }[] = [];
@@ -70,14 +72,15 @@ export class Dress {
   constructor(
     report: Report,
     private readonly figure: Figure,
-    first: Figure,
+    wearer: Figure,
     materialOf: (info: PrimitiveInfo) => Material,
   ) {
     for (const info of report.info.model.meshes) {
       const numbers = new Float32Array(report.bytes(info.matrices));
       const matrices = Array.from({ length: numbers.length / 16 }, (_, i) => new Matrix4().fromArray(numbers, i * 16));
       for (const primitive of info.primitives) {
-        if (primitive.indices[1] > 0) this.add(info, geometryOf(report, primitive), materialOf(primitive), matrices, first);
+        if (primitive.indices[1] > 0)
+          this.add(info, geometryOf(report, primitive), materialOf(primitive), matrices, wearer);
       }
     }
   }
@@ -90,10 +93,10 @@ export class Dress {
     }
   }
 
-  private add(info: MeshInfo, geometry: BufferGeometry, material: Material, matrices: Matrix4[], first: Figure): void {
+  private add(info: MeshInfo, geometry: BufferGeometry, material: Material, matrices: Matrix4[], wearer: Figure): void {
     const boneOf = (joint: number) => {
-      const own = this.figure.find(first.info.joints[joint].name);
-      return own === undefined ? first.bones[joint] : this.figure.bones[own];
+      const own = this.figure.find(wearer.info.joints[joint].name);
+      return own === undefined ? wearer.bones[joint] : this.figure.bones[own];
     };
     const skinned = info.bones.length > 0 && geometry.hasAttribute('skinWeight');
     const mesh = skinned ? new SkinnedMesh(geometry, material) : new Mesh(geometry, material);

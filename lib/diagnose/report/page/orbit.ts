@@ -74,7 +74,10 @@ export class Orbit {
     mean.divideScalar(2 * taps + 1);
     // After a teleport the mean is nowhere near.
     const now = this.figure.positionAt(this.figure.hips, frame);
-    mean.sub(now).clampLength(0, this.size / 4).add(now);
+    mean
+      .sub(now)
+      .clampLength(0, this.size / 4)
+      .add(now);
     const rise = mean.y - this.hipsHeight;
     this.focus.set(mean.x, this.middleHeight + rise - clamp(rise, -0.5 * this.size, 0.1 * this.size), mean.z);
   }

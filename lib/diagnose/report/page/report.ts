@@ -36,7 +36,7 @@ export class Report {
 /** The index of the first event on or after the frame. */
 export function firstEventFrom(events: RunEvent[], frame: number): number {
   let low = 0;
-  for (let high = events.length; low < high; ) {
+  for (let high = events.length; low < high;) {
     const middle = (low + high) >> 1;
     if (events[middle].frame < frame) low = middle + 1;
     else high = middle;

@@ -45,7 +45,8 @@ export class Sketch {
     const steps = 20;
     for (const direction of [-1, 1]) {
       const reach = direction * Math.min(2 * report.info.fps, direction < 0 ? frame : report.lastFrame - frame);
-      const at = (i: number): Vector3 => figure.positionAt(figure.hips, Math.max(frame + (reach * i) / steps, 0)).setY(0);
+      const at = (i: number): Vector3 =>
+        figure.positionAt(figure.hips, Math.max(frame + (reach * i) / steps, 0)).setY(0);
       this.stroke([Array.from({ length: steps + 1 }, (_, i) => at(i))], tint, 1.5, direction < 0 ? [] : [2, 5]);
     }
   }

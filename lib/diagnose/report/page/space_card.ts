@@ -25,38 +25,65 @@ export function spaceCard(report: Report, playhead: Playhead, node: NodeInfo, sp
     const [x, y] = place(at);
     const dot = svg('circle', { cx: x, cy: y, fill: `var(--${series(sample)})` }, svg('title', {}, node.parts[sample]));
     const anchor = at[0] < 0.1 ? 'start' : at[0] > 0.9 ? 'end' : 'middle';
-    const label = svg('text', { class: 'sample', x, y: y - 10, 'text-anchor': anchor }, shortened(node.parts[sample], 18));
+    const label = svg(
+      'text',
+      { class: 'sample', x, y: y - 10, 'text-anchor': anchor },
+      shortened(node.parts[sample], 18),
+    );
     return { sample, dot, label };
   });
   const ticks = axes.flatMap(({ least, most }, axis) =>
     [least, most].map((value, end) => {
-      const at = axis === 0 ? { x: end ? right : left, y: bottom + 20, 'text-anchor': 'middle' } : { x: left - 10, y: (end ? top : bottom) + 3, 'text-anchor': 'end' };
+      const at =
+        axis === 0
+          ? { x: end ? right : left, y: bottom + 20, 'text-anchor': 'middle' }
+          : { x: left - 10, y: (end ? top : bottom) + 3, 'text-anchor': 'end' };
       return svg('text', { class: 'tick', ...at }, numberText(value));
     }),
   );
   const input = svg('circle', { class: 'input', r: 6.5 });
   const point = svg('circle', { class: 'point', r: 4 });
   const values = svg('text', { class: 'reading', x: (left + right) / 2, y: bottom + 20, 'text-anchor': 'middle' });
-  const picture = svg('svg', { viewBox: `0 0 ${width} ${bottom + 26}`, role: 'img', 'aria-label': 'Blend space' }, mesh, ...ticks, ...samples.flatMap(({ dot, label }) => [dot, label]), input, point, values);
+  const picture = svg(
+    'svg',
+    { viewBox: `0 0 ${width} ${bottom + 26}`, role: 'img', 'aria-label': 'Blend space' },
+    mesh,
+    ...ticks,
+    ...samples.flatMap(({ dot, label }) => [dot, label]),
+    input,
+    point,
+    values,
+  );
   const live = html('span');
 
   /** `stage` is 0 for the input and 1 for the position. */
   const placeAt = (frame: number, stage: number): number[] => {
-    const parts = axes.map(({ least, most }, axis) => (report.signals.at(space.signal + 2 * axis + stage, frame) - least) / (most > least ? most - least : 1));
+    const parts = axes.map(
+      ({ least, most }, axis) =>
+        (report.signals.at(space.signal + 2 * axis + stage, frame) - least) / (most > least ? most - least : 1),
+    );
     return place([clamp(parts[0], -0.03, 1.03), clamp(parts[1] ?? 0, -0.08, 1.08)]);
   };
   playhead.onShow((frame) => {
     const runs = (at: number): boolean => at >= 0 && report.signals.at(node.weight, at) >= 0;
     const weightOf = (sample: number): number => report.signals.at(node.firstPart + sample, frame);
     picture.classList.toggle('resting', !runs(frame));
-    setText(live, runs(frame) ? `${node.type.replace('_', ' ')}, ${percent(report.signals.at(node.weight, frame))}` : 'not running');
+    setText(
+      live,
+      runs(frame) ? `${node.type.replace('_', ' ')}, ${percent(report.signals.at(node.weight, frame))}` : 'not running',
+    );
     for (const { sample, dot, label } of samples) {
       dot.setAttribute('r', String(3 + 6 * Math.sqrt(weightOf(sample))));
       label.classList.toggle('live', weightOf(sample) > 0);
       label.classList.toggle('crowded', samples.length > 12);
       setText(label, shortened(node.parts[sample], 18) + (weightOf(sample) > 0 ? ` ${percent(weightOf(sample))}` : ''));
     }
-    triangles.forEach((triangle, index) => triangle.classList.toggle('live', space.triangles[index].every((site) => weightOf(sites[site].sample) > 0)));
+    triangles.forEach((triangle, index) =>
+      triangle.classList.toggle(
+        'live',
+        space.triangles[index].every((site) => weightOf(sites[site].sample) > 0),
+      ),
+    );
     [input, point].forEach((mark, stage) => {
       const [cx, cy] = placeAt(frame, stage);
       setAttributes(mark, { cx, cy });
@@ -64,7 +91,8 @@ export function spaceCard(report: Report, playhead: Playhead, node: NodeInfo, sp
     const past: number[][] = [];
     for (let at = frame; runs(at) && at > frame - report.info.fps && past.length < 120; --at) past.push(placeAt(at, 1));
     trail.setAttribute('points', past.join(' '));
-    const reading = ({ value }: SpaceInfo['axes'][0], axis: number): string => `${shortened(value, 14)} ${numberText(report.signals.at(space.signal + 2 * axis + 1, frame))}`;
+    const reading = ({ value }: SpaceInfo['axes'][0], axis: number): string =>
+      `${shortened(value, 14)} ${numberText(report.signals.at(space.signal + 2 * axis + 1, frame))}`;
     setText(values, runs(frame) ? axes.map(reading).join(',  ') : '');
   });
   return card(node.name, live, picture);

@@ -29,7 +29,13 @@ export class Stage {
   /** In a comparison the first figure is plain, and the second is a ghost that shows only where it sticks out. */
   private readonly tints = [
     new MeshLambertMaterial(),
-    new MeshLambertMaterial({ transparent: true, opacity: 0.6, polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 4 }),
+    new MeshLambertMaterial({
+      transparent: true,
+      opacity: 0.6,
+      polygonOffset: true,
+      polygonOffsetFactor: 1,
+      polygonOffsetUnits: 4,
+    }),
   ];
 
   /** Nothing if the browser has no WebGL 2. */
@@ -46,9 +52,12 @@ export class Stage {
     figures: Figure[],
     textures: (Texture | null)[],
   ) {
+    const wearer = figures[report.info.wearer ?? 0];
     this.dresses = figures.map(
       (figure, index) =>
-        new Dress(report, figure, figures[0], (info) => (figures.length > 1 ? this.tints[index] : ownMaterial(report, info, textures))),
+        new Dress(report, figure, wearer, (info) =>
+          figures.length > 1 ? this.tints[index] : ownMaterial(report, info, textures),
+        ),
     );
     renderer.shadowMap.enabled = this.sun.castShadow = this.floor.receiveShadow = true;
     this.floor.material.depthWrite = false;
@@ -63,7 +72,8 @@ export class Stage {
     const { renderer, sun, lamp } = this;
     const { width, height, size, focus } = orbit;
     const [across, down] = [width, height].map((pixels) => Math.floor(pixels * Math.min(devicePixelRatio, 2)));
-    if (renderer.domElement.width !== across || renderer.domElement.height !== down) renderer.setSize(across, down, false);
+    if (renderer.domElement.width !== across || renderer.domElement.height !== down)
+      renderer.setSize(across, down, false);
     this.dresses.forEach((dress, index) => {
       dress.follow(frame);
       this.tints[index].color.set(colour(`figure${index}`));

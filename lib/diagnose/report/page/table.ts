@@ -15,7 +15,7 @@ function unpack(column: ColumnInfo, bytes: Uint8Array): Float32Array {
   };
   let value = 0;
   let slope = 0;
-  for (let row = 0; row < values.length; ) {
+  for (let row = 0; row < values.length;) {
     const code = next();
     slope += code % 2 === 0 ? -code / 2 : (code - 1) / 2;
     const end = Math.min(row + (code === 1 ? next() : 1), values.length);

@@ -23,7 +23,8 @@ export class Timeline {
   private rulerDrawn: Strip | undefined;
   private shownFrame = -1;
   private readonly sight = new IntersectionObserver((entries) => {
-    for (const { target, isIntersecting } of entries) Object.assign(this.rows.get(target) ?? {}, { visible: isIntersecting });
+    for (const { target, isIntersecting } of entries)
+      Object.assign(this.rows.get(target) ?? {}, { visible: isIntersecting });
     this.playhead.refresh();
   });
 
@@ -66,15 +67,28 @@ export class Timeline {
 
   private addRow(track: Track): HTMLElement {
     const canvas = html('canvas', { style: `height:${track.height}px` });
-    const readings = track.tints.map((tint) => html('span', track.tints.length > 1 ? { style: `color:var(--${tint})` } : {}));
+    const readings = track.tints.map((tint) =>
+      html('span', track.tints.length > 1 ? { style: `color:var(--${tint})` } : {}),
+    );
     const name = html('span', { class: 'name', title: track.name }, track.name);
-    const row = html('div', { class: 'row', 'data-name': track.name }, html('div', { class: 'label' }, name, html('span', { class: 'value' }, ...readings)), canvas);
+    const row = html(
+      'div',
+      { class: 'row', 'data-name': track.name },
+      html('div', { class: 'label' }, name, html('span', { class: 'value' }, ...readings)),
+      canvas,
+    );
     this.rows.set(row, { track, canvas, readings, visible: false });
     this.sight.observe(row);
     this.listen(canvas);
     canvas.addEventListener('pointermove', ({ offsetX }) => {
-      const near = eventsBetween(track.events ?? [], this.strip.frameAt(offsetX - 5), this.strip.frameAt(offsetX + 5) - 1);
-      const lines = near.slice(0, 12).map((event) => `frame ${event.frame + this.report.info.firstFrame}: ${eventText(event)}`);
+      const near = eventsBetween(
+        track.events ?? [],
+        this.strip.frameAt(offsetX - 5),
+        this.strip.frameAt(offsetX + 5) - 1,
+      );
+      const lines = near
+        .slice(0, 12)
+        .map((event) => `frame ${event.frame + this.report.info.firstFrame}: ${eventText(event)}`);
       const frame = clamp(Math.round(this.strip.frameAt(offsetX)), 0, this.report.lastFrame);
       canvas.title = lines.join('\n') || track.readings(frame).join('  ');
     });
@@ -88,7 +102,8 @@ export class Timeline {
       const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
       if (!sideways && !event.ctrlKey && !event.metaKey && canvas !== this.ruler) return;
       event.preventDefault();
-      if (sideways) this.showFrames(first + (Math.sign(event.deltaX || event.deltaY) * (last - first)) / 20, last - first);
+      if (sideways)
+        this.showFrames(first + (Math.sign(event.deltaX || event.deltaY) * (last - first)) / 20, last - first);
       else this.zoom(1.25 ** Math.sign(event.deltaY), this.strip.frameAt(event.offsetX));
     };
     canvas.addEventListener('wheel', turn, { passive: false });
@@ -97,13 +112,15 @@ export class Timeline {
   private show(frame: number): void {
     const span = this.strip.last - this.strip.first;
     const outside = (): boolean => frame < this.strip.first - 0.5 || frame > this.strip.last + 0.5;
-    if (frame !== this.shownFrame && outside()) this.showFrames(frame - span * (this.playhead.playing ? 0.1 : 0.5), span);
+    if (frame !== this.shownFrame && outside())
+      this.showFrames(frame - span * (this.playhead.playing ? 0.1 : 0.5), span);
     this.shownFrame = frame;
     const { strip } = this;
     if (this.rulerDrawn !== strip) this.drawRuler((this.rulerDrawn = strip));
     for (const row of this.rows.values()) {
       row.track.readings(frame).forEach((text, index) => setText(row.readings[index], text));
-      if (row.visible && row.drawn !== strip) row.track.draw(freshPen(row.canvas, strip.width, row.track.height), (row.drawn = strip));
+      if (row.visible && row.drawn !== strip)
+        row.track.draw(freshPen(row.canvas, strip.width, row.track.height), (row.drawn = strip));
     }
     const cursor = byId('cursor');
     cursor.hidden = outside();

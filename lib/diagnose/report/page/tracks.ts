@@ -23,7 +23,8 @@ export class Strip {
   *steps(): Generator<[first: number, last: number]> {
     const size = Math.max(Math.floor((this.last - this.first) / this.width), 1);
     const end = Math.ceil(this.last);
-    for (let frame = Math.floor(this.first); frame <= end; frame += size) yield [frame, Math.min(frame + size - 1, end)];
+    for (let frame = Math.floor(this.first); frame <= end; frame += size)
+      yield [frame, Math.min(frame + size - 1, end)];
   }
 }
 
@@ -39,7 +40,13 @@ export interface Track {
   events?: RunEvent[];
 }
 
-function drawMarks(pen: CanvasRenderingContext2D, strip: Strip, events: RunEvent[], height: number, named: boolean): void {
+function drawMarks(
+  pen: CanvasRenderingContext2D,
+  strip: Strip,
+  events: RunEvent[],
+  height: number,
+  named: boolean,
+): void {
   let lastX = -Infinity;
   const shown = eventsBetween(events, Math.floor(strip.first), Math.ceil(strip.last));
   shown.forEach((event, index) => {
@@ -48,7 +55,12 @@ function drawMarks(pen: CanvasRenderingContext2D, strip: Strip, events: RunEvent
     lastX = x;
     pen.fillStyle = colour('text');
     pen.beginPath();
-    for (const [across, down] of [[-3.5, 0], [3.5, 0], [0, 6]]) pen.lineTo(x + across, down + (named ? height / 2 - 3 : 0));
+    for (const [across, down] of [
+      [-3.5, 0],
+      [3.5, 0],
+      [0, 6],
+    ])
+      pen.lineTo(x + across, down + (named ? height / 2 - 3 : 0));
     pen.fill();
     const room = (index + 1 < shown.length ? strip.x(shown[index + 1].frame) : strip.width) - x - 12;
     pen.fillStyle = colour('muted');
@@ -68,7 +80,12 @@ function switchTrack(report: Report, plot: PlotInfo): Track {
       pen.beginPath();
       for (const [first, last] of strip.steps()) {
         if (report.signals.extent(plot.signal, first, last)[1] === 0) continue;
-        pen.rect(Math.min(strip.x(first), strip.width - 2), 4, Math.max(strip.x(last + 1) - strip.x(first), 2), height - 8);
+        pen.rect(
+          Math.min(strip.x(first), strip.width - 2),
+          4,
+          Math.max(strip.x(last + 1) - strip.x(first), 2),
+          height - 8,
+        );
       }
       pen.fill();
     },
@@ -78,18 +95,26 @@ function switchTrack(report: Report, plot: PlotInfo): Track {
 function plotTrack(report: Report, plot: PlotInfo): Track {
   const height = plot.group === 'Difference' ? 64 : plot.parts.length > 0 ? 40 : 30;
   const signals = (plot.parts.length > 0 ? plot.parts : ['']).map((_, part) => plot.signal + part);
-  const tints = signals.map((_, part) => (plot.parts.length > 0 ? `axis${part}` : plot.kind === '' ? series(0) : 'ray'));
+  const tints = signals.map((_, part) =>
+    plot.parts.length > 0 ? `axis${part}` : plot.kind === '' ? series(0) : 'ray',
+  );
   const unit = plot.parts.length > 0 ? '' : plot.kind.length > 1 ? ` ${plot.kind}` : plot.kind;
   return {
     ...plot,
     height,
     tints,
     readings: (frame) =>
-      signals.map((signal, part) => `${plot.parts[part]?.[0].concat(' ') ?? ''}${numberText(report.signals.at(signal, frame))}${unit}`),
+      signals.map(
+        (signal, part) =>
+          `${plot.parts[part]?.[0].concat(' ') ?? ''}${numberText(report.signals.at(signal, frame))}${unit}`,
+      ),
     draw(pen, strip) {
-      const extents = signals.flatMap((signal) => report.signals.extent(signal, Math.floor(strip.first), Math.ceil(strip.last)));
+      const extents = signals.flatMap((signal) =>
+        report.signals.extent(signal, Math.floor(strip.first), Math.ceil(strip.last)),
+      );
       const [least, most] = [Math.min(...extents), Math.max(...extents)];
-      const y = (value: number): number => (most > least ? height - 4 - ((value - least) / (most - least)) * (height - 8) : height / 2);
+      const y = (value: number): number =>
+        most > least ? height - 4 - ((value - least) / (most - least)) * (height - 8) : height / 2;
       pen.fillStyle = colour('line');
       if (least < 0 && most > 0) pen.fillRect(0, Math.round(y(0)), strip.width, 1);
       for (let part = signals.length - 1; part >= 0; --part) {
@@ -100,8 +125,16 @@ function plotTrack(report: Report, plot: PlotInfo): Track {
         Object.assign(pen, { strokeStyle: colour(tints[part]), lineWidth: 1.5 }).stroke();
       }
       if (least === most) return;
-      Object.assign(pen, { font: '9px system-ui, sans-serif', fillStyle: colour('muted'), strokeStyle: colour('panel'), lineWidth: 3 });
-      for (const [value, down] of [[most, 10], [least, height - 3]]) {
+      Object.assign(pen, {
+        font: '9px system-ui, sans-serif',
+        fillStyle: colour('muted'),
+        strokeStyle: colour('panel'),
+        lineWidth: 3,
+      });
+      for (const [value, down] of [
+        [most, 10],
+        [least, height - 3],
+      ]) {
         pen.strokeText(numberText(value), 3, down);
         pen.fillText(numberText(value), 3, down);
       }
@@ -157,7 +190,8 @@ function laneTrack(report: Report, node: NodeInfo, group: string, events: RunEve
       pen.globalAlpha = 0.55;
       node.parts.forEach((_, part) => {
         const above = steps.map(([first, last], i) => below[i] + signals.extent(node.firstPart + part, first, last)[1]);
-        const edge = (sums: number[], i: number): void => pen.lineTo(strip.x(steps[i][0]), height - 2 - Math.min(sums[i], 1) * (height - 4));
+        const edge = (sums: number[], i: number): void =>
+          pen.lineTo(strip.x(steps[i][0]), height - 2 - Math.min(sums[i], 1) * (height - 4));
         pen.beginPath();
         for (let i = 0; i < steps.length; ++i) edge(above, i);
         for (let i = steps.length - 1; i >= 0; --i) edge(below, i);
@@ -191,9 +225,20 @@ export function tracksOf(report: Report): Track[] {
   const marked = report.events.filter(({ type }) => ['transition', 'montage_start', 'section_start'].includes(type));
   const notifies = report.events.filter(({ type }) => type.startsWith('notify'));
   return [
-    ...nodes.filter(hasEvents).map((node) => laneTrack(report, node, 'States and montages', marked.filter((event) => event.node === node.id))),
+    ...nodes.filter(hasEvents).map((node) =>
+      laneTrack(
+        report,
+        node,
+        'States and montages',
+        marked.filter((event) => event.node === node.id),
+      ),
+    ),
     ...(notifies.length > 0 ? [notifyTrack(notifies)] : []),
-    ...report.info.plots.map((plot) => (['bool', 'trigger'].includes(plot.kind) ? switchTrack : plotTrack)(report, plot)),
-    ...nodes.filter((node) => !hasEvents(node) && node.type !== 'layered').map((node) => laneTrack(report, node, 'Blend weights', [])),
+    ...report.info.plots.map((plot) =>
+      (['bool', 'trigger'].includes(plot.kind) ? switchTrack : plotTrack)(report, plot),
+    ),
+    ...nodes
+      .filter((node) => !hasEvents(node) && node.type !== 'layered')
+      .map((node) => laneTrack(report, node, 'Blend weights', [])),
   ];
 }

@@ -54,7 +54,9 @@ export class View {
 
   /** Points out the joints that a message names in quotes. */
   markJointsIn(message: string): void {
-    this.marked = this.figures[0].info.joints.flatMap(({ name }, joint) => (message.includes(`"${name}"`) ? [joint] : []));
+    this.marked = this.figures[0].info.joints.flatMap(({ name }, joint) =>
+      message.includes(`"${name}"`) ? [joint] : [],
+    );
     this.playhead.refresh();
   }
 
@@ -85,7 +87,9 @@ export class View {
       playhead.refresh();
     };
     surface.addEventListener('wheel', zoom, { passive: false });
-    surface.addEventListener('pointermove', (event) => this.hover(event.buttons === 0 ? this.jointAt(event) : undefined));
+    surface.addEventListener('pointermove', (event) =>
+      this.hover(event.buttons === 0 ? this.jointAt(event) : undefined),
+    );
     surface.addEventListener('pointerleave', () => this.hover(undefined));
   }
 
@@ -122,16 +126,17 @@ export class View {
     figures.forEach((figure, index) => {
       const tint = figures.length > 1 ? `figure${index}` : 'accent';
       if (shown[index]) ground.trail(figure, report, frame, tint);
-      if (shown[index] && this.shows('skeleton')) lines.skeleton(figure, figures.length > 1 ? tint : 'bone', dressed ? 1.25 : 2.5);
+      if (shown[index] && this.shows('skeleton'))
+        lines.skeleton(figure, figures.length > 1 ? tint : 'bone', dressed ? 1.25 : 2.5);
     });
-    if (figures.length > 1 && shown[0] && shown[1]) this.drawGaps(lines);
+    if (figures.length > 1 && shown[0] && shown[1]) this.drawGaps(lines, frame);
     if (this.shows('sockets')) for (const socket of report.info.sockets ?? []) lines.socket(socket, report, frame);
     for (const joint of this.marked) lines.joint(figures[0], joint);
     if (this.hovered !== undefined) lines.joint(figures[0], this.hovered);
   }
 
-  /** A line from each joint to its twin in the other figure. */
-  private drawGaps(lines: Sketch): void {
+  /** A line from each joint to its twin in the other figure, and the name of the one that is furthest off. */
+  private drawGaps(lines: Sketch, frame: number): void {
     const [first, second] = this.figures;
     const gaps = first.info.joints.flatMap(({ name }, joint) => {
       const twin = second.find(name);
@@ -139,5 +144,8 @@ export class View {
       return apart ? [[first.positions[joint], second.positions[twin]]] : [];
     });
     lines.stroke(gaps, 'error', 1);
+    const { info, signals } = this.report;
+    const worst = info.worstJoint === undefined ? -1 : signals.at(info.worstJoint, frame);
+    if (worst >= 0 && this.marked.length === 0) lines.joint(first, worst);
   }
 }

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "compare/compare.h"
+#include "io/system.h"
+
+namespace posebake {
+
+// Writes the page with both poses overlaid and the error plotted, which the caller commits. The sides are shown under
+// the given names, and both wear the meshes of the first that has any. What the page leaves out is added to `warnings`.
+void write_comparison_page(Comparison comparison, const std::array<std::string, 2>& names, OutputFile& out,
+                           Warnings& warnings);
+
+}  // namespace posebake

@@ -1,0 +1,54 @@
+// Opens pages from disk in the Chromium on PATH, and notes all that a page must never do.
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+const flags = [
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  // WebGL on the processor, so that no graphics card is needed.
+  '--disable-gpu',
+  '--enable-unsafe-swiftshader',
+];
+
+/** @returns {Promise<import('playwright-core').Browser | string>} the browser, or why there is none */
+export async function launch() {
+  const executablePath = (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => join(folder, name)))
+    .find(existsSync);
+  if (executablePath === undefined) return 'chromium is not on PATH';
+  const playwright = await import('playwright-core').catch(() => undefined);
+  if (playwright === undefined) return 'playwright-core is not installed; run npm ci';
+  return playwright.chromium.launch({ executablePath, args: flags });
+}
+
+/**
+ * @param {import('playwright-core').Browser} browser
+ * @param {string} file
+ * @param {{webgl?: boolean, hash?: string} & import('playwright-core').BrowserContextOptions} options
+ */
+export async function open(browser, file, { webgl = true, hash = '', ...options } = {}) {
+  const page = await browser.newPage({ viewport: { width: 1100, height: 760 }, offline: true, ...options });
+  const address = pathToFileURL(file).href;
+  /** @type {string[]} */
+  const faults = [];
+  page.setDefaultTimeout(120_000);
+  page.on('console', (message) => message.type() === 'error' && faults.push(`console: ${message.text()}`));
+  page.on('pageerror', (error) => faults.push(`thrown: ${error.message}`));
+  page.on('request', (request) => request.url() !== address && faults.push(`request: ${request.url()}`));
+  if (!webgl) {
+    await page.addInitScript(`{
+      const original = HTMLCanvasElement.prototype.getContext;
+      HTMLCanvasElement.prototype.getContext = function (kind) {
+        return kind === '2d' ? original.call(this, kind) : null;
+      };
+    }`);
+  }
+  await page.goto(address + hash);
+  await page.waitForSelector('body[data-frame]');
+  return { page, faults };
+}

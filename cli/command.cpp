@@ -14,6 +14,8 @@ Options operator+(Options first, const Options& second) {
 
 Value Arguments::value(const std::string& name) const { return has(name) ? parse_argument(name, text(name)) : Value(); }
 
+Command init_command();
+Command inspect_command();
 Command bake_command();
 Command trace_command();
 Command check_command();
@@ -27,6 +29,8 @@ Command completion_command();
 
 std::vector<Command> commands() {
   return {
+      init_command(),
+      inspect_command(),
       bake_command(),
       trace_command(),
       check_command(),

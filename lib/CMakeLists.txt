@@ -37,3 +37,5 @@ add_subdirectory(api)
 
 posebake_layer(compare USES io LIBRARIES TBB::tbb)
 posebake_layer(diagnose USES compare LIBRARIES TBB::tbb ZLIB::ZLIB posebake_report_page)
+include(${PROJECT_SOURCE_DIR}/cmake/embed_templates.cmake)
+posebake_embed_templates(posebake_diagnose)

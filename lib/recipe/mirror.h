@@ -13,6 +13,7 @@ class Mirror : public Operation {
   // `side` is the model axis that changes sign. A twin of -1 leaves that joint's local transform as it is.
   Mirror(const Rig& rig, int side, const std::vector<int>& joint_twins, std::vector<int> curve_twins);
 
+  int twin_of(int joint) const { return joints_[joint].twin; }
   Take of_take(const Take& take, const Rig& rig) const;
 
   void run(PosePass& pass, std::span<const PoseRef> inputs, std::span<const double> numbers, float* out) const override;

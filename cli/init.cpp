@@ -1,0 +1,51 @@
+#include <fmt/core.h>
+
+#include "diagnose/starter.h"
+#include "folders.h"
+#include "io/system.h"
+#include "running.h"
+
+namespace posebake::cli {
+namespace {
+
+int run_init(const Arguments& arguments) {
+  const std::filesystem::path folder = folder_of(arguments);
+  const std::filesystem::path graph = folder / "graph.yaml", timeline = folder / "timeline.yaml";
+  for (const std::filesystem::path& path : {graph, timeline}) {
+    std::error_code unknown;
+    if (arguments.has("--force") || !std::filesystem::exists(path, unknown)) continue;
+    throw Error(Place::of_file(path.string()), "this file is already there",
+                "choose another folder, or add --force to replace it");
+  }
+  Paths files;
+  for (const std::string& file : arguments.all("FILE")) add_path(files, file);
+  Scenes scenes;
+  std::vector<std::string> paths;
+  for (const std::filesystem::path& file : files) {
+    scenes.push_back(import_scene(file, import_options_of(arguments)));
+    paths.push_back(path_from(folder, file));
+  }
+  Warnings warnings;
+  const Starter starter(scenes, paths, warnings);
+  print_warnings(warnings);
+  write_file(graph, starter.graph);
+  write_file(timeline, starter.timeline);
+  print(fmt::format("{}\nWrote a graph and a timeline. Bake them with:\n  posebake bake {} {} -o {}\n", starter.summary,
+                    shell_word(graph), shell_word(timeline), shell_word(folder / "baked.glb")));
+  return done;
+}
+
+}  // namespace
+
+Command init_command() {
+  return {"init",
+          "Write a first graph and timeline for a character",
+          {"posebake init hero.fbx idle.fbx run.fbx -o hero"},
+          Options{{"FILE", nullptr, "the character and its clips, in any order", Option::Count::at_least_one},
+                  {"-o,--out", "DIR", "the folder for graph.yaml and timeline.yaml", Option::Count::required},
+                  {"--force", nullptr, "replace those files if they are there"}} +
+              import_options(),
+          run_init};
+}
+
+}  // namespace posebake::cli

@@ -1,0 +1,45 @@
+#include "diagnose/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace posebake {
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string aligned(const std::vector<std::vector<std::string>>& rows, std::string_view indent) {
+  const auto width_of = [](const std::string& cell) -> size_t {
+    const std::string shown = printable(cell);
+    return std::count_if(shown.begin(), shown.end(), [](char c) { return (c & 0xc0) != 0x80; });
+  };
+  std::vector<size_t> widths;
+  for (const std::vector<std::string>& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i + 1 < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
+  }
+  std::string text;
+  for (const std::vector<std::string>& row : rows) {
+    text += indent;
+    for (size_t i = 0; i < row.size(); ++i) {
+      text += printable(row[i]);
+      if (i + 1 < row.size()) text.append(widths[i] - width_of(row[i]) + 2, ' ');
+    }
+    while (text.ends_with(' ')) text.pop_back();
+    text += '\n';
+  }
+  return text;
+}
+
+std::string yaml_scalar(std::string_view text) {
+  const std::string lower = lower_case(text);
+  const bool plain = !text.empty() && text[0] != '-' && lower != "null" && !parse_bool(text) && !parse_number(text) &&
+                     lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_./-") == std::string::npos;
+  return plain ? std::string(text) : json_string(text);
+}
+
+}  // namespace posebake

@@ -161,6 +161,9 @@ TEST_CASE("states-for-a-continuum") {
   CHECK(faults(machine_of({"", "", ""}, "any: [" + to("a", "speed < 1") + to("b", "speed >= 1 and speed < 3") +
                                             to("c", "speed >= 3") + "]")) == "states-for-a-continuum");
   CHECK(faults(ladder("n > 0", "n > 1")).empty());
+  CHECK(faults(machine_of({to("b", "speed > 1"), to("a", "speed < 1") + to("c", "hit"), to("d", "speed > 9"),
+                           to("c", "speed < 9")}))
+            .empty());
   CHECK(faults(ladder("speed > 2", "other > 5")).empty());
   CHECK(faults(machine_of({to("b", "state_time > 1"), to("c", "state_time > 2"), ""})).empty());
   CHECK(faults(machine_of({to("b", "speed > 2"), to("a", "speed < 1")})).empty());

@@ -24,14 +24,19 @@ Anatomy::Anatomy(const Rig& of)
   find_feet(ground, high.y - ground);
 }
 
-// A root, or an IK target under it, is near the ground too, but nothing higher carries it.
+// A root, or an IK target under it, is near the ground too, but nothing higher carries it. A long arm may hang
+// low, but from far above the hips and not quite to the ground.
 void Anatomy::find_feet(double ground, double height) {
   std::vector<double> highest(joints());  // of a joint and those above it
+  std::vector<double> hips(joints());     // the height of the first of those that is well off the ground
   std::vector<bool> carries(joints());
   for (int joint = 0; joint < joints(); ++joint) {
-    const double own = rest[joint].position().y;
-    highest[joint] = rig.parents[joint] < 0 ? own : std::max(own, highest[rig.parents[joint]]);
-    if (own - ground > 0.15 * height || highest[joint] - own <= 0.1 * size) continue;
+    const int parent = rig.parents[joint];
+    const double own = rest[joint].position().y - ground;
+    highest[joint] = parent < 0 ? own : std::max(own, highest[parent]);
+    hips[joint] = parent >= 0 && hips[parent] > 0.1 * size ? hips[parent] : own;
+    const bool is_arm = highest[joint] > 1.5 * hips[joint] && own > 0.05 * height;
+    if (own > 0.15 * height || highest[joint] - own <= 0.1 * size || is_arm) continue;
     feet.push_back(joint);
     for (int above = joint; above >= 0 && !carries[above]; above = rig.parents[above]) carries[above] = true;
   }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "base/text.h"
@@ -32,17 +33,21 @@ class Bands {
     size_t first, last;
   };
 
-  // As many as can be had that do not overlap, in order.
+  // Among states that these rules link, as many as can be had that do not overlap, in order.
   std::vector<Home> separate_homes() const {
-    std::vector<Home> homes, separate;
+    std::vector<Home> homes, most;
     for (size_t state = 0; state < machine_.states.size(); ++state) {
       if (const std::optional<Home> home = home_of(static_cast<int>(state))) homes.push_back(*home);
     }
     std::stable_sort(homes.begin(), homes.end(), [](const Home& a, const Home& b) { return a.last < b.last; });
+    const std::vector<int> groups = linked_groups();
+    std::map<int, std::vector<Home>> by_group;
     for (const Home& home : homes) {
+      std::vector<Home>& separate = by_group[groups[home.state]];
       if (separate.empty() || home.first > separate.back().last) separate.push_back(home);
+      if (separate.size() > most.size()) most = separate;
     }
-    return separate;
+    return most;
   }
 
   // The open bands at the ends count as wide as the limits are apart.
@@ -55,6 +60,20 @@ class Bands {
   }
 
  private:
+  // For each state, one that stands for all those that it is linked with.
+  std::vector<int> linked_groups() const {
+    std::vector<int> groups(machine_.states.size());
+    std::iota(groups.begin(), groups.end(), 0);
+    for (size_t state = 0; state < groups.size(); ++state) {
+      for (const int exit : machine_.states[state].exits) {
+        if (!holds_.contains(exit)) continue;
+        const int own = groups[state], other = groups[machine_.transitions[exit].to];
+        if (own != other) std::replace(groups.begin(), groups.end(), other, own);
+      }
+    }
+    return groups;
+  }
+
   std::optional<Home> home_of(int state) const {
     // A clip that plays once is an action, not a point on a scale.
     const auto* player = dynamic_cast<const ClipPlayer*>(machine_.states[state].pose);

@@ -51,12 +51,12 @@ std::string sarif_locations(const Place& place) {
                      json_string(uri_of_file(place.file->name)), region);
 }
 
-// In a SARIF message, braces mark a placeholder and brackets a link.
+// In a SARIF message, braces mark a placeholder and "[text](target)" a link.
 std::string sarif_text(std::string_view plain) {
   std::string text;
   for (const char c : plain) {
     if (c == '{' || c == '}') text += c;
-    if (c == '[' || c == ']') text += '\\';
+    if (c == '(' && text.ends_with(']')) text += ' ';
     text += c;
   }
   return json_string(text);

@@ -11,6 +11,8 @@ namespace {
 
 constexpr Interval any_angle{-180, 180}, zero_to_one{0, 1}, not_negative{0, endless_value};
 
+constexpr const char* clock_names[Values::first_free_slot] = {"time", "dt", "state_time", "time_remaining"};
+
 Interval hull(const Interval& a, const Interval& b) { return {std::min(a.least, b.least), std::max(a.most, b.most)}; }
 Interval lesser(const Interval& a, const Interval& b) { return {std::min(a.least, b.least), std::min(a.most, b.most)}; }
 Interval greater(const Interval& a, const Interval& b) {
@@ -82,9 +84,13 @@ bool mixes_parts(const Term& term) {
 
 }  // namespace
 
+Place Formula::place() const { return place_within(source->place, source->text, source->terms[term].begin); }
+
+std::string Formula::text() const { return shortened(source->text_of(term)); }
+
 Formulas::Formulas(const Program& program, bool settled) : settled_(settled) {
   for (int slot = 0; slot < Values::first_free_slot; ++slot) {
-    slots_[slot] = {add({.op = Op::read, .slot = slot, .range = not_negative})};
+    slots_[slot] = {add({.op = Op::read, .slot = slot, .range = not_negative, .name = clock_names[slot]})};
   }
   for (const Input& input : program.inputs()) {
     const std::vector<std::string> parts = component_names(input.type());
@@ -113,8 +119,8 @@ Formulas::Parts Formulas::parts_of(const Expression& expression) {
     const size_t first_new = formulas_.size();
     lowered.push_back(lower(term, lowered));
     for (size_t made = first_new; made < formulas_.size(); ++made) {
-      formulas_[made].place = place_within(expression.place, expression.text, term.begin);
-      formulas_[made].text = shortened(expression.text_of(index));
+      formulas_[made].source = &expression;
+      formulas_[made].term = index;
     }
   }
   return lowered.back();

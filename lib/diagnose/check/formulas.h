@@ -33,12 +33,14 @@ struct Formula {
   int most_smoothings = 0;
   int fewest_smoothings = 0;
 
-  // Where it was first written, and the shortest way to write it.
-  Place place;
-  std::string text;
+  // Where it was first written, and the input or variable that holds it.
+  const Expression* source = nullptr;
+  int term = 0;
   std::string name;
 
-  const std::string& label() const { return name.empty() ? text : name; }
+  Place place() const;
+  std::string text() const;
+  std::string label() const { return name.empty() ? text() : name; }
 };
 
 // The formulas of one graph. Two that are worked out alike have one index, however they were written.
@@ -47,7 +49,7 @@ class Formulas {
   // With `settled`, smoothing and replication count as having caught up with their inputs.
   explicit Formulas(const Program& program, bool settled = false);
 
-  // Of a number or a bool.
+  // Of a number or a bool. The expression must outlive this.
   int of(const Expression& expression) { return parts_of(expression)[0]; }
 
   const Formula& operator[](int index) const { return formulas_[index]; }

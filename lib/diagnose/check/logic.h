@@ -85,7 +85,7 @@ class Solver {
     uint32_t askers = 0;  // a bit for each of the first `marked` claims that bounded it
   };
 
-  explicit Solver(const Logic& logic) : logic_(logic) {}
+  explicit Solver(const Logic& logic, int64_t steps = 3'000'000) : logic_(logic), steps_left_(steps) {}
 
   // `accept` may turn a solution down, and can read it through `bounded` and `room`.
   Answer solve(std::span<const Claim> claims, size_t marked = 0, const std::function<bool()>& accept = {});
@@ -112,7 +112,7 @@ class Solver {
   std::vector<std::pair<int, Room>> trail_;  // rooms as they were before each change
   std::vector<Task> choices_;                // claims of which one part must hold
   std::vector<Task> pending_;
-  int64_t steps_left_ = 6'000'000;
+  int64_t steps_left_;
   int64_t stop_at_ = 0;
   bool gave_up_ = false;
 };

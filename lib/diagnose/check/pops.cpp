@@ -5,6 +5,7 @@
 
 #include "diagnose/check/anatomy.h"
 #include "diagnose/check/checks.h"
+#include "graph/nodes/clip.h"
 
 namespace posebake {
 namespace {
@@ -155,7 +156,9 @@ class PopWatcher : public Watcher {
     for (const Doings::Play& old : before_.plays) {
       if (old.node != play.node || old.report.part != play.report.part) continue;
       const double gap = std::abs(time - old.report.time);
-      const bool wraps = clip.loop && clip.duration - gap <= 2.5 * std::abs(step);
+      const auto* player = dynamic_cast<const ClipPlayer*>(play.node);
+      const bool loops = player != nullptr ? player->loop : play.node->type != "slot";
+      const bool wraps = loops && clip.duration - gap <= 2.5 * std::abs(step);
       if (gap <= 4 * std::abs(step) || wraps) return old.report.time;
       played = true;
     }

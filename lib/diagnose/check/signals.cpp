@@ -30,11 +30,11 @@ void find_nested_smoothing(const Node& node, const Formulas& formulas, int value
     const Formula& outer = formulas[index];
     if (!formulas.smooths(outer) || outer.most_smoothings != 2 || !reported.insert(index).second) continue;
     const Formula& inner = last_smoothing(formulas, outer.arguments[0]);
-    out.add(
-        "double-smoothing", {{&node}},
-        {outer.place,
-         fmt::format("`{}` smooths what `{}` (line {}) has already smoothed", outer.text, inner.text, inner.place.line),
-         smooth_once});
+    out.add("double-smoothing", {{&node}},
+            {outer.place(),
+             fmt::format("`{}` smooths what `{}` (line {}) has already smoothed", outer.text(), inner.text(),
+                         inner.place().line),
+             smooth_once});
   }
 }
 
@@ -43,7 +43,7 @@ void find_axis_smoothing(const SamplePlayer& player, const Axis& axis, const For
   std::vector<std::string> stages;
   if (formulas[value].most_smoothings > 0) {
     const Formula& first = last_smoothing(formulas, value);
-    stages.push_back(fmt::format("`{}` (line {})", first.text, first.place.line));
+    stages.push_back(fmt::format("`{}` (line {})", first.text(), first.place().line));
   }
   if (axis.smoothing > 0) stages.push_back(fmt::format("the axis's `smoothing: {:.6g}`", axis.smoothing));
   if (player.weight_speed > 0) stages.push_back(fmt::format("`weight_speed: {:.6g}`", player.weight_speed));
@@ -90,8 +90,8 @@ void find_early_clamp(const SamplePlayer& player, size_t index, const Formulas& 
                             : cut_below ? fmt::format("at {:.6g} or more", fed.range.least)
                                         : fmt::format("at {:.6g} or less", fed.range.most);
   out.add("clamped-early", {{&player}},
-          {clamp.place,
-           fmt::format("`{}` keeps an axis of \"{}\" {}, but its samples go from {:.6g} to {:.6g}", clamp.text,
+          {clamp.place(),
+           fmt::format("`{}` keeps an axis of \"{}\" {}, but its samples go from {:.6g} to {:.6g}", clamp.text(),
                        player.name, reach, wanted.least, wanted.most),
            "widen the clamp to the axis's range, or remove it: the axis clamps by itself"});
 }

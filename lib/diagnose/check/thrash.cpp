@@ -17,7 +17,7 @@ class CycleSearch {
       : machine_(machine),
         logic_(program, true),
         ways_(machine, logic_),
-        solver_(logic_),
+        solver_(logic_, 1'000'000),
         out_(out),
         in_cycle_(machine.states.size()) {
     for (size_t quantity = 0; quantity < logic_.quantities().size(); ++quantity) {

@@ -99,7 +99,7 @@ void add_differences(const Comparison& comparison, Page& page) {
 namespace posebake {
 
 void write_comparison_page(Comparison comparison, const std::array<std::string, 2>& names, OutputFile& out,
-                           Warnings& warnings) {
+                           Warnings& warnings, const Model* model) {
   page::require_bundle();
   auto& [a, b] = comparison.sides;
   a.name = names[0];
@@ -107,8 +107,10 @@ void write_comparison_page(Comparison comparison, const std::array<std::string, 
   const bool overlap = !comparison.frames.empty();
   const int64_t first = overlap ? comparison.first_frame : a.first_frame();
   const int64_t frames = overlap ? static_cast<int64_t>(comparison.frames.size()) : a.recording.frames;
-  const page::Wardrobe wardrobe = page::find_meshes(comparison, warnings);
-  page::Page page({a.name, "against " + b.name, comparison.frame_rate, first, frames}, &wardrobe.model);
+  const page::Wardrobe wardrobe =
+      model != nullptr ? page::Wardrobe{.wearer = 1} : page::find_meshes(comparison, warnings);
+  page::Page page({a.name, "against " + b.name, comparison.frame_rate, first, frames},
+                  model != nullptr ? model : &wardrobe.model);
   const page::Figure figures[] = {page.add_figure(a.name, a.skeleton),
                                   page.add_figure(b.name, page::with_first_names(comparison))};
 

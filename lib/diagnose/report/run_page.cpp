@@ -43,6 +43,8 @@ class PageSink : public Sink {
  public:
   PageSink(const Run& run, Page& page)
       : run_(run), page_(page), figure_(page.add_figure("", run.graph.rig.skeleton)), nodes_(run.graph, page.signals) {
+    for (const GraphSocket& socket : run.graph.sockets) add_socket(socket);
+    if (run.graph.has_root_motion) root_speed_ = page.add_plot("Measured", "root speed", "m/s", {1e-3});
     for (const Input& input : run.graph.program.inputs()) {
       const bool is_trigger = input.kind == Input::Kind::trigger;
       add_value("Inputs", input.name, input.slot, input.type(), is_trigger);
@@ -50,8 +52,6 @@ class PageSink : public Sink {
     for (const Variable& variable : run.graph.program.variables()) {
       add_value("Variables", variable.name, variable.slot, variable.expression.type(), false);
     }
-    for (const GraphSocket& socket : run.graph.sockets) add_socket(socket);
-    if (run.graph.has_root_motion) root_speed_ = page.add_plot("Measured", "root speed", "m/s", {1e-3});
   }
 
   Needs needs() const override { return {.signs = true, .reports = true}; }
@@ -147,7 +147,11 @@ void write_run_page(Run run, const RunPage& what, OutputFile& out, Warnings& war
   std::optional<AssertionsSink> assertions;
   // A part of a run may lack the frames that an assertion is about.
   if (schedule.frames() == schedule_of(run.timeline).frames()) {
-    sinks.push_back(&assertions.emplace(run, std::array{run.timeline.assertions, what.assertions}));
+    try {
+      sinks.push_back(&assertions.emplace(run, std::array{run.timeline.assertions, what.assertions}));
+    } catch (const Error& error) {
+      page.notes.push_back("The assertions were not checked: " + error.diagnostic().message + '.');
+    }
   }
   bake(run, sinks);
   for (const Finding& failure : assertions ? assertions->failures() : Findings()) page.add_finding(failure);

@@ -63,8 +63,10 @@ export class Figure {
     }
   }
 
+  /** With a margin, since the joints end at the neck and the ankles. */
   bounds(): Box3 {
-    return new Box3().setFromPoints(this.positions);
+    const box = new Box3().setFromPoints(this.positions);
+    return box.expandByVector(box.getSize(new Vector3()).multiplyScalar(0.1));
   }
 
   /** Joint -1 is the whole figure's placement, which has no scale. */

@@ -1,4 +1,4 @@
-import { PerspectiveCamera, Vector3 } from 'three';
+import { PerspectiveCamera, Vector3, type Box3 } from 'three';
 
 import { clamp } from './dom';
 import type { Figure } from './figure';
@@ -12,13 +12,13 @@ export class Orbit {
   /** The middle of the character. */
   readonly focus = new Vector3();
   /** The character's, in metres. */
-  readonly size: number;
+  size = 2;
   width = 1;
   height = 1;
   private readonly pan = new Vector3();
   private readonly ahead: number;
   private readonly hipsHeight: number;
-  private readonly middleHeight: number;
+  private middleHeight = 0;
   private yaw = 0;
   private pitch = 0;
   private distance = 1;
@@ -28,14 +28,16 @@ export class Orbit {
     private readonly figure: Figure,
   ) {
     figure.pose(0);
-    const bounds = figure.bounds();
-    const extent = Math.max(...bounds.getSize(new Vector3()).toArray());
-    // The joints end at the neck and the ankles; the body goes on.
-    this.size = extent > 1e-3 ? extent * 1.15 : 2;
     this.hipsHeight = figure.positions[figure.hips].y;
-    this.middleHeight = bounds.getCenter(new Vector3()).y + 0.08 * this.size;
     const forward = new Vector3(...report.info.forward).applyQuaternion(figure.root.quaternion);
     this.ahead = Math.atan2(forward.x, forward.z);
+  }
+
+  /** Frames the character by what it fills on the first frame. */
+  fit(bounds: Box3): void {
+    const extent = Math.max(...bounds.getSize(new Vector3()).toArray());
+    if (extent > 1e-3 && Number.isFinite(extent)) this.size = extent;
+    this.middleHeight = bounds.getCenter(new Vector3()).y;
     this.reset();
   }
 

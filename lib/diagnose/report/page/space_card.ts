@@ -6,6 +6,22 @@ import { series } from './theme';
 
 const [width, left, right, top] = [340, 36, 324, 20];
 
+interface Label {
+  x: number;
+  y: number;
+  half: number;
+}
+
+/** Adds a label to those written, unless it would cover one of them. Widths are guessed, which spares a layout. */
+function findRoom(text: string, x: number, y: number, written: Label[]): Label | undefined {
+  const half = 2.6 * text.length + 2;
+  const label = { x: clamp(x, left - 16 + half, width - half), y, half };
+  if (written.some((other) => Math.abs(other.y - y) < 11 && Math.abs(other.x - label.x) < other.half + half))
+    return undefined;
+  written.push(label);
+  return label;
+}
+
 /** A blend space: its triangles, its samples sized by weight, the point, and as a ring the input before smoothing. */
 export function spaceCard(report: Report, playhead: Playhead, node: NodeInfo, space: SpaceInfo): HTMLElement {
   const { axes, sites } = space;
@@ -24,13 +40,7 @@ export function spaceCard(report: Report, playhead: Playhead, node: NodeInfo, sp
   const samples = inside.map(({ at, sample }) => {
     const [x, y] = place(at);
     const dot = svg('circle', { cx: x, cy: y, fill: `var(--${series(sample)})` }, svg('title', {}, node.parts[sample]));
-    const anchor = at[0] < 0.1 ? 'start' : at[0] > 0.9 ? 'end' : 'middle';
-    const label = svg(
-      'text',
-      { class: 'sample', x, y: y - 10, 'text-anchor': anchor },
-      shortened(node.parts[sample], 18),
-    );
-    return { sample, dot, label };
+    return { sample, x, y, dot, label: svg('text', { class: 'sample', y: y - 10, 'text-anchor': 'middle' }) };
   });
   const ticks = axes.flatMap(({ least, most }, axis) =>
     [least, most].map((value, end) => {
@@ -72,11 +82,17 @@ export function spaceCard(report: Report, playhead: Playhead, node: NodeInfo, sp
       live,
       runs(frame) ? `${node.type.replace('_', ' ')}, ${percent(report.signals.at(node.weight, frame))}` : 'not running',
     );
-    for (const { sample, dot, label } of samples) {
-      dot.setAttribute('r', String(3 + 6 * Math.sqrt(weightOf(sample))));
-      label.classList.toggle('live', weightOf(sample) > 0);
-      label.classList.toggle('crowded', samples.length > 12);
-      setText(label, shortened(node.parts[sample], 18) + (weightOf(sample) > 0 ? ` ${percent(weightOf(sample))}` : ''));
+    const written: Label[] = [];
+    for (const { sample, x, y, dot, label } of samples.toSorted((a, b) => weightOf(b.sample) - weightOf(a.sample))) {
+      const weight = weightOf(sample);
+      const text = shortened(node.parts[sample], 18) + (weight >= 0.005 ? ` ${percent(weight)}` : '');
+      const room =
+        findRoom(text, x, y - 10, written) ??
+        (axes.length > 1 && y < bottom ? findRoom(text, x, y + 17, written) : undefined);
+      if (room) setAttributes(label, { x: room.x, y: room.y });
+      setText(label, room ? text : '');
+      label.classList.toggle('live', weight >= 0.005);
+      dot.setAttribute('r', String(3 + 6 * Math.sqrt(weight)));
     }
     triangles.forEach((triangle, index) =>
       triangle.classList.toggle(

@@ -1,4 +1,5 @@
 import {
+  Box3,
   DirectionalLight,
   HemisphereLight,
   Mesh,
@@ -65,6 +66,15 @@ export class Stage {
     this.scene.add(new HemisphereLight(0xffffff, 0x60646c, 1.2), this.floor);
     for (const light of [this.sun, this.lamp]) this.scene.add(light, light.target);
     for (const mesh of this.dresses.flatMap((dress) => dress.meshes)) this.scene.add(mesh);
+  }
+
+  /** Of the first figure's meshes, which must have the first frame's pose. */
+  bounds(): Box3 {
+    const box = new Box3();
+    this.dresses[0].follow(0);
+    this.scene.updateMatrixWorld(true);
+    for (const mesh of this.dresses[0].meshes) box.expandByObject(mesh, true);
+    return box;
   }
 
   /** `shown` has an entry for each figure. */

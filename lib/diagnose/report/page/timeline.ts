@@ -40,6 +40,9 @@ export class Timeline {
       group.append(this.addRow(track));
     }
     byId('tracks').append(...groups.values());
+    // A few tracks leave the rest of their share to the view.
+    const needed = [byId('transport'), ...byId('tracks').children].reduce((sum, part) => sum + part.clientHeight, 12);
+    document.body.style.setProperty('--timeline', `min(40vh, ${needed}px)`);
     this.listen(this.ruler);
     const redraw = (): void => this.showFrames(this.strip.first, this.strip.last - this.strip.first);
     new ResizeObserver(redraw).observe(this.ruler);

@@ -34,6 +34,8 @@ export class View {
     const { info } = this.report;
     const hasMeshes = info.model.meshes.length > 0;
     if (hasMeshes) this.stage = await Stage.open(byId('meshes'), this.report, this.figures);
+    for (const figure of this.figures) figure.pose(0);
+    this.orbit.fit(this.figures[0].bounds().union(this.stage?.bounds() ?? this.figures[0].bounds()));
     if (this.figures.length > 1) {
       this.addButton('figure0', info.figures[0].name, 'A');
       this.addButton('figure1', info.figures[1].name, 'B');

@@ -49,6 +49,8 @@ int run_bake(const Arguments& arguments) {
   const auto format = writes ? static_cast<Format>(format_of(arguments, format_names)) : Format::csv;
   const ExportOptions options = export_options_of(arguments, format);
   const bool in_model_space = asks_for(arguments, "--space", {"local", "model"}, format == Format::csv, "csv");
+  const auto depfile_style = static_cast<DepfileStyle>(
+      arguments.has("--depfile-for") ? arguments.value("--depfile-for").choice({"make", "ninja"}, "styles") : 0);
   Scenario scenario = scenario_of(arguments);
 
   std::optional<Model> model;
@@ -64,7 +66,7 @@ int run_bake(const Arguments& arguments) {
     check_not_an_input(arguments.text(option), scenario.files);
     file->emplace(arguments.text(option));
   }
-  if (depfile) depfile->write(depfile_text(path, scenario.files));
+  if (depfile) depfile->write(depfile_text(path, scenario.files, depfile_style));
   DigestSink digest;
   std::optional<CurveCsvSink> curve_rows;
   std::vector<Sink*> sinks;
@@ -91,24 +93,26 @@ int run_bake(const Arguments& arguments) {
 }  // namespace
 
 Command bake_command() {
-  return {"bake",
-          "Run a graph and write the animation",
-          {"posebake bake hero.yaml sprint.yaml -o sprint.glb",
-           "posebake bake hero.yaml --set speed=4 --duration 2 --hash"},
-          Options{{"GRAPH", nullptr, "the graph, a YAML file", Option::Count::required},
-                  {"TIMELINE", nullptr, "its inputs over time, YAML or CSV"},
-                  {"-o,--out", "FILE", "where to write; the extension picks the format, and - is standard output"},
-                  {"--format", "glb|gltf|fbx|bvh|csv", "the format, whatever the extension"},
-                  {"--hash", nullptr, "print one digest of all the poses"},
-                  {"--no-mesh", nullptr, "leave out the skeleton file's meshes and materials"},
-                  {"--space", "local|model", "in csv, transforms relative to the parent (default) or to the model"},
-                  {"--units", "m|cm", "the unit of length in csv, fbx and bvh (default: m)"},
-                  {"--up", "y|z", "the up axis in csv, fbx and bvh (default: y)"},
-                  {"--reduce", "METRES", "drop keys while no joint strays further than this"},
-                  {"--curves", "FILE", "also write morph weights and other named curves as csv"},
-                  {"--depfile", "FILE", "list the files that were read, in Make's syntax"}} +
-              part_options() + scenario_options(),
-          on_asked_threads<run_bake>};
+  return {
+      "bake",
+      "Run a graph and write the animation",
+      {"posebake bake hero.yaml sprint.yaml -o sprint.glb",
+       "posebake bake hero.yaml --set speed=4 --duration 2 --hash"},
+      Options{{"GRAPH", nullptr, "the graph, a YAML file", Option::Count::required},
+              {"TIMELINE", nullptr, "its inputs over time, YAML or CSV"},
+              {"-o,--out", "FILE", "where to write; the extension picks the format, and - is standard output"},
+              {"--format", "glb|gltf|fbx|bvh|csv", "the format, whatever the extension"},
+              {"--hash", nullptr, "print one digest of all the poses"},
+              {"--no-mesh", nullptr, "leave out the skeleton file's meshes and materials"},
+              {"--space", "local|model", "in csv, transforms relative to the parent (default) or to the model"},
+              {"--units", "m|cm", "the unit of length in csv, fbx and bvh (default: m)"},
+              {"--up", "y|z", "the up axis in csv, fbx and bvh (default: y)"},
+              {"--reduce", "METRES", "drop keys while no joint strays further than this"},
+              {"--curves", "FILE", "also write morph weights and other named curves as csv"},
+              {"--depfile", "FILE", "list the files that were read, in Make's syntax"},
+              {"--depfile-for", "make|ninja", "whose escapes it has: Make's (default), or those of Ninja and CMake"}} +
+          part_options() + scenario_options(),
+      on_asked_threads<run_bake>};
 }
 
 }  // namespace posebake::cli

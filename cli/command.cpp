@@ -21,6 +21,9 @@ Command trace_command();
 Command check_command();
 Command report_command();
 Command diff_command();
+Command batch_command();
+Command verify_command();
+Command merge_command();
 
 // Those that describe the program.
 Command schema_command();
@@ -36,6 +39,9 @@ std::vector<Command> commands() {
       check_command(),
       report_command(),
       diff_command(),
+      batch_command(),
+      verify_command(),
+      merge_command(),
       // Those that describe the program come last.
       schema_command(),
       manual_command(),

@@ -71,6 +71,18 @@ void pair_joints(Comparison& comparison) {
   }
 }
 
+// The rest poses are taken to be the same pose.
+void pair_axes(Comparison& comparison) {
+  const auto& [a, b] = comparison.sides;
+  if (a.has_joint_axes == b.has_joint_axes || !comparison.options.across_formats) return;
+  const std::vector<ModelJoint> rest_a = to_model_space(a.skeleton, a.skeleton.rest_pose());
+  const std::vector<ModelJoint> rest_b = to_model_space(b.skeleton, b.skeleton.rest_pose());
+  for (size_t joint = 0; joint < rest_a.size(); ++joint) {
+    const int partner = comparison.partners[joint];
+    comparison.axes.push_back(partner < 0 ? Quat{} : inverse(rest_b[partner].rotation) * rest_a[joint].rotation);
+  }
+}
+
 void pair_frames(Comparison& comparison) {
   const auto& [a, b] = comparison.sides;
   const int64_t first = std::max(a.first_frame(), b.first_frame()), last = std::min(a.last_frame(), b.last_frame());
@@ -99,8 +111,11 @@ struct PosePair {
     for (const int i : {0, 1}) model[i] = to_model_space(comparison.sides[i].skeleton, local[i]);
     errors.resize(local[0].size());
     for (size_t joint = 0; joint < errors.size(); ++joint) {
-      if (const int partner = comparison.partners[joint]; partner >= 0)
-        errors[joint] = error_between(model[0][joint], model[1][partner]);
+      if (comparison.partners[joint] < 0) continue;
+      ModelJoint& partner = model[1][comparison.partners[joint]];
+      if (!comparison.axes.empty())
+        partner = {partner.matrix, partner.rotation * comparison.axes[joint], model[0][joint].scale};
+      errors[joint] = error_between(model[0][joint], partner);
     }
   }
 
@@ -301,6 +316,7 @@ Comparison compare(AlignedPair pair, CompareOptions options) {
   Comparison comparison{std::move(pair), std::move(options)};
   const auto& [a, b] = comparison.sides;
   pair_joints(comparison);
+  pair_axes(comparison);
   pair_frames(comparison);
   compare_poses(comparison);
   if (a.has_curves && b.has_curves) compare_curves(comparison);

@@ -59,9 +59,12 @@ struct Comparison : AlignedPair {
   CompareOptions options;
   std::vector<int> partners;  // for each joint of the first side, the second's or -1
 
+  // For each of them too, what turns its partner's axes into its own. Empty unless one side has none of its own.
+  std::vector<Quat> axes;
+
   int64_t first_frame = 0;              // of those that both sides have
   std::vector<FrameDifference> frames;  // from there on
-  std::vector<FrameSpan> ranges;       // in which the poses differ
+  std::vector<FrameSpan> ranges;        // in which the poses differ
   int origin = -1;                      // the joint where the difference starts, on the first of those frames
   Peak position, rotation, scale;       // whether or not within the tolerance
 

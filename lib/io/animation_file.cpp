@@ -43,6 +43,7 @@ Animation animation_of(std::shared_ptr<const Scene> scene, const std::string& ta
     animation.has_rate = scene->takes[index].frame_rate > 0;
     if (animation.has_rate) animation.recording.frame_rate = {scene->takes[index].frame_rate, 1};
     animation.has_curves = !scene->skeleton.curves.empty();
+    animation.has_joint_axes = !scene->format.starts_with("BVH");
     animation.has_events = false;
   }
   animation.scene = std::move(scene);

@@ -16,6 +16,7 @@ struct Animation {
 
   bool has_rate = true;
   bool has_hierarchy = true;
+  bool has_joint_axes = true;  // and scales; in a BVH every joint has the model's axes in the rest pose
   bool has_curves = true;
   bool has_events = true;  // and a tick rate: posebake baked it
 

@@ -9,7 +9,8 @@ Scenario::Scenario(std::shared_ptr<const LoadedGraph> of, const ScenarioRequest&
     : loaded(std::move(of)), files(loaded->files) {
   const std::span<const Input> inputs = loaded->graph->program.inputs();
   if (!request.timeline.empty()) {
-    timeline = read_timeline(request.timeline, inputs, warnings);
+    timeline =
+        request.already_read != nullptr ? *request.already_read : read_timeline(request.timeline, inputs, warnings);
     add_path(files, request.timeline);
   }
   if (!request.fps.is_null()) timeline.frame_rate = read_frame_rate(request.fps);

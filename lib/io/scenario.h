@@ -13,7 +13,8 @@ struct ScenarioRequest {
   Value duration;
   Value from;
   Value to;
-  std::vector<Value::Entry> set;  // inputs, or parts of them, that are held at a constant
+  std::vector<Value::Entry> set;           // inputs, or parts of them, that are held at a constant
+  const Timeline* already_read = nullptr;  // that file's timeline, for this graph, if the caller has it
 };
 
 // A graph with a timeline for it: all that a run needs.

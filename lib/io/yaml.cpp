@@ -20,7 +20,9 @@ namespace {
 // Builds Values from yaml-cpp's events. Its own node tree keeps repeated keys silently and has no limit on aliases.
 class TreeBuilder : public YAML::EventHandler {
  public:
-  explicit TreeBuilder(std::shared_ptr<const SourceFile> file) : file_(std::move(file)) {}
+  TreeBuilder(std::shared_ptr<const SourceFile> file, std::string_view long_list,
+              std::function<void(const Value&)> take)
+      : file_(std::move(file)), long_list_(long_list), take_(std::move(take)) {}
 
   Value result() const { return result_.is_null() ? Value::null({file_}) : result_; }
 
@@ -51,7 +53,10 @@ class TreeBuilder : public YAML::EventHandler {
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
+    const bool follows_key = open_.size() == 1 && open_[0].items.size() % 2 == 1 && open_[0].items.back().is_scalar();
+    const bool streams = take_ && follows_key && anchor == 0 && same_letters(open_[0].items.back().text(), long_list_);
     open(mark, anchor);
+    open_.back().streams = streams;
   }
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
@@ -76,6 +81,7 @@ class TreeBuilder : public YAML::EventHandler {
     std::vector<Value> items = {};
     int64_t size = 1;
     size_t height = 0;
+    bool streams = false;
   };
 
   [[noreturn]] void refuse_depth(const YAML::Mark& mark) const {
@@ -104,7 +110,8 @@ class TreeBuilder : public YAML::EventHandler {
       return;
     }
     Open& parent = open_.back();
-    parent.items.push_back(sized.value);
+    if (parent.streams) take_(sized.value);
+    if (!parent.streams) parent.items.push_back(sized.value);
     parent.height = std::max(parent.height, sized.height);
     if ((parent.size += sized.size) <= limits::yaml_values) return;
     throw Error(parent.place,
@@ -140,6 +147,8 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   std::shared_ptr<const SourceFile> file_;
+  std::string_view long_list_;
+  std::function<void(const Value&)> take_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Sized> anchors_;
   Value result_;
@@ -178,12 +187,11 @@ std::shared_ptr<const SourceFile> with_tabs_as_spaces(const std::shared_ptr<cons
   return mended;
 }
 
-}  // namespace
-
-Value parse_yaml(const std::shared_ptr<const SourceFile>& file) {
+Value parse_document(const std::shared_ptr<const SourceFile>& file, std::string_view long_list,
+                     const std::function<void(const Value&)>& take) {
   const std::shared_ptr<const SourceFile> source = with_tabs_as_spaces(file);
   std::istringstream stream(source->text);
-  TreeBuilder builder(source);
+  TreeBuilder builder(source, long_list, take);
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
@@ -192,6 +200,15 @@ Value parse_yaml(const std::shared_ptr<const SourceFile>& file) {
     throw Error(builder.place_of(error.mark), "this is not valid YAML: " + error.msg, remedy_for(error.msg));
   }
   return builder.result();
+}
+
+}  // namespace
+
+Value parse_yaml(const std::shared_ptr<const SourceFile>& file) { return parse_document(file, {}, {}); }
+
+Value read_yaml(const std::filesystem::path& path, std::string_view key,
+                const std::function<void(const Value&)>& take) {
+  return parse_document(read_text_file(path), key, take);
 }
 
 Value read_yaml(const std::filesystem::path& path) { return parse_yaml(read_text_file(path)); }

@@ -96,6 +96,14 @@ void AnimationIndexer::add(Channel channel, const std::string& name, Animation& 
                 fmt::format("take \"{}\" has a key whose time is {}", name, std::isnan(*last) ? "NaN" : "infinite"),
                 "mend or delete the key, and export again");
   }
+  // The values may lie in another file than the times, and depfiles and caches must learn of it.
+  if (document_["buffers"].size() > 1) {
+    try {
+      const Accessor values(document_, channel.sampler["output"]);
+    } catch (const Error&) {
+      // It is thrown again if the take is used.
+    }
+  }
   animation.last_time = std::max<double>(animation.last_time, *last);
   animation.channels.push_back(std::move(channel));
 }

@@ -1,0 +1,25 @@
+#include "jobs.h"
+#include "pipeline/summary.h"
+
+namespace posebake::cli {
+namespace {
+
+int run_merge(const Arguments& arguments) {
+  const std::vector<std::string> files = arguments.all("RESULTS");
+  const Results results = merge_results({files.begin(), files.end()});
+  for (const JobResult& job : results.jobs) print_for_people(arguments, job_text(job));
+  return finish_with(results, arguments);
+}
+
+}  // namespace
+
+Command merge_command() {
+  return {"merge",
+          "Join the results of all shards of a batch or a verify",
+          {"posebake merge shard-*.json --junit junit.xml"},
+          Options{{"RESULTS", nullptr, "what each shard wrote with --results", Option::Count::at_least_one}} +
+              results_options(),
+          run_merge};
+}
+
+}  // namespace posebake::cli

@@ -1,0 +1,172 @@
+#include "pipeline/batch.h"
+
+#include <fmt/core.h>
+
+#include "base/hasher.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "io/folders.h"
+#include "io/output_path.h"
+#include "pipeline/stamp.h"
+
+namespace posebake {
+namespace {
+
+constexpr const char* stamps_folder = ".posebake";
+constexpr std::string_view unreadable = "unreadable", unsettled = "unsettled";
+
+std::string digest_of_bytes(std::string_view bytes) {
+  Hasher hasher;
+  hasher.add(bytes);
+  return hasher.wide_hex();
+}
+
+std::string digest_of_file(const std::filesystem::path& path) {
+  try {
+    return digest_of_bytes(read_file(path, limits::recording_bytes));
+  } catch (const Error&) {
+    return std::string(unreadable);
+  }
+}
+
+// The names that are in only one of the two, or have different digests.
+std::vector<std::string> changed_names(const Stamp::Digests& before, const Stamp::Digests& now) {
+  std::vector<std::string> names;
+  for (const auto& [name, digest] : before) {
+    if (!now.contains(name) || now.at(name) != digest || digest == unreadable || digest == unsettled)
+      names.push_back(name);
+  }
+  for (const auto& [name, digest] : now) {
+    if (!before.contains(name)) names.push_back(name);
+  }
+  return names;
+}
+
+class Batch {
+ public:
+  Batch(const Manifest& manifest, const BatchOptions& batch, const RunnerOptions& options)
+      : manifest_(manifest),
+        batch_(batch),
+        options_(options),
+        with_mesh_(batch.with_mesh && batch.format != Format::csv && batch.format != Format::bvh) {}
+
+  JobResult run(RunningJob& job) {
+    const std::string file = job.name + '.' + format_names[static_cast<size_t>(batch_.format)];
+    const std::filesystem::path output = batch_.folder / file,
+                                stamp = batch_.folder / stamps_folder / (file + ".stamp");
+    const std::string reason = batch_.force ? "--force" : reason_to_bake(job, output, stamp);
+    if (reason.empty()) return {Outcome::unchanged};
+    if (batch_.dry_run) {
+      job.run();  // so that bad input shows
+      return {Outcome::stale, {reason}};
+    }
+    // The stamp comes last. If the run is killed between the two, the old stamp does not fit the new output.
+    write_stamp(stamp, bake_job(job, output));
+    return {Outcome::baked, {reason}};
+  }
+
+ private:
+  Stamp::Digests settings_of(const RunningJob& job) const {
+    Stamp::Digests settings{{"posebake's version", fmt::format("{}/v{}", POSEBAKE_VERSION, hash_version)},
+                            {"--importer", options_.importing.importer == Importer::exact ? "exact" : "assimp"},
+                            {"--allow-outside-files", options_.importing.allow_outside_files ? "yes" : "no"},
+                            {"--no-mesh", with_mesh_ ? "no" : "yes"}};
+    for (const auto& [key, value] : job.keys.map().entries()) {
+      const std::string& name = key.text();
+      const bool shapes_the_bake =
+          name != "name" && name != "sweep" && name != "golden" && name != "tolerance" && name != "assertions";
+      if (shapes_the_bake && !value.is_null())
+        settings[fmt::format("the job's `{}`", name)] = digest_of_bytes(canonical_text(value));
+    }
+    return settings;
+  }
+
+  // A file that was written during the batch may have been imported before that and be read here after.
+  std::string input_digest(const std::string& name) {
+    return *input_digests_.get(name, [&] {
+      const std::filesystem::path path = manifest_.folder() / name;
+      const std::string digest = digest_of_file(path);
+      return std::make_shared<std::string>(written_since(path, start_) ? unsettled : digest);
+    });
+  }
+
+  Paths files_of(RunningJob& job) const {
+    Paths files = job.scenario().files;
+    if (with_mesh_) files.insert(files.end(), job.model().files.begin(), job.model().files.end());
+    return files;
+  }
+
+  Stamp::Digests inputs_of(RunningJob& job) {
+    Stamp::Digests inputs;
+    for (const std::filesystem::path& file : files_of(job)) {
+      const std::string name = path_from(manifest_.folder(), file).generic_string();
+      inputs[name] = input_digest(name);
+    }
+    return inputs;
+  }
+
+  // Empty if there is none.
+  std::string reason_to_bake(RunningJob& job, const std::filesystem::path& output,
+                             const std::filesystem::path& stamp_file) {
+    std::optional<Stamp> stamp = read_stamp(stamp_file);
+    const std::string identity = file_identity(output);
+    if (!stamp) return identity.empty() ? "new" : "no record of an earlier bake";
+    if (identity.empty()) return "the output is gone";
+    std::vector<std::string> changed = changed_names(stamp->settings, settings_of(job));
+    if (changed.empty()) {
+      Stamp::Digests inputs;
+      for (const auto& [name, digest] : stamp->inputs) inputs[name] = input_digest(name);
+      changed = changed_names(stamp->inputs, inputs);
+    }
+    if (changed.empty() && (stamp->may_gain_inputs || !options_.search_paths.empty()))
+      changed = changed_names(stamp->inputs, inputs_of(job));
+    if (!changed.empty()) return listed(changed, 4) + " changed";
+    if (identity == stamp->output_identity) return {};
+    // A folder that was copied, or restored from a CI cache, has the same bytes in other files.
+    if (digest_of_file(output) != stamp->output_digest) return "the output was changed";
+    stamp->output_identity = identity;
+    if (!batch_.dry_run) write_stamp(stamp_file, *stamp);
+    return {};
+  }
+
+  Stamp bake_job(RunningJob& job, const std::filesystem::path& output) {
+    const Run run = job.run();
+    check_not_an_input(output, files_of(job));
+    Stamp stamp{settings_of(job), inputs_of(job)};
+    stamp.may_gain_inputs = !options_.search_paths.empty() || (with_mesh_ && !job.model().warnings.empty());
+    OutputFile file(output);
+    Hasher hasher;
+    OutputFile both(output, [&](std::string_view bytes) {
+      hasher.add(bytes);
+      file.write(bytes);
+    });
+    const ExportReport report = bake_into(both, batch_.format, run, with_mesh_ ? &job.model().model : nullptr, {});
+    job.warnings.insert(job.warnings.end(), report.warnings.begin(), report.warnings.end());
+    file.commit();
+    stamp.output_digest = hasher.wide_hex();
+    stamp.output_identity = file.identity();
+    return stamp;
+  }
+
+  const Manifest& manifest_;
+  const BatchOptions& batch_;
+  const RunnerOptions& options_;
+  const bool with_mesh_;
+  const std::filesystem::file_time_type start_ = std::filesystem::file_time_type::clock::now();
+  OnceCache<std::string> input_digests_;
+};
+
+}  // namespace
+
+Results run_batch(const Manifest& manifest, const BatchOptions& batch, const RunnerOptions& options) {
+  Batch jobs(manifest, batch, options);
+  if (!batch.dry_run) {
+    tidy_folder(manifest, batch.folder);
+    tidy_folder(manifest, batch.folder / stamps_folder);
+  }
+  Results results = run_jobs(manifest, options, [&](RunningJob& job) { return jobs.run(job); });
+  results.command = "batch";
+  return results;
+}
+
+}  // namespace posebake

@@ -1,0 +1,117 @@
+#include "pipeline/golden.h"
+
+#include <fmt/core.h>
+
+#include "bake/recorder.h"
+#include "base/limits.h"
+#include "compare/describe.h"
+#include "io/yaml.h"
+#include "pipeline/hash_golden.h"
+
+namespace posebake {
+namespace {
+
+constexpr int64_t glb_golden_format = 1;
+
+void note_rate(const char* what, const FrameRate& of_golden, const FrameRate& of_bake,
+               std::vector<std::string>& lines) {
+  if (of_golden == of_bake) return;
+  lines.push_back(fmt::format("{}: {} in the golden, {} in the bake", what, rate_text(of_golden), rate_text(of_bake)));
+}
+
+void blame_arithmetic(int64_t of_golden, std::vector<std::string>& lines) {
+  if (of_golden == 0 || of_golden == hash_version) return;
+  lines.insert(
+      lines.begin(),
+      fmt::format("posebake's arithmetic has changed: the golden has hash version {}, and this program has {}; "
+                  "use the release that wrote it, or --update on a commit that passed",
+                  of_golden, hash_version));
+}
+
+class GlbGoldenBake : public GoldenBake {
+ public:
+  explicit GlbGoldenBake(const Run& run) : skeleton_(run.graph.rig.skeleton), recorder_(run) {}
+
+  Sink& sink() override { return recorder_; }
+  void write(OutputFile& out) override { write_glb({skeleton_, recorder_.recording()}, out); }
+
+  GoldenDifference compare_with(const std::filesystem::path& path, const Tolerance& tolerance) override {
+    Animation golden = animation_of(import_scene(path));
+    golden.name = "the golden";
+    const Recording& baked = recorder_.recording();
+    const bool same_ticks = !golden.has_events || golden.recording.tick_rate == baked.tick_rate;
+    Comparison comparison = compare(align(std::move(golden), {"the bake", skeleton_, baked}), {tolerance});
+    if (comparison.same() && same_ticks) return {};
+    std::vector<std::string> lines = describe(comparison);
+    if (comparison.same()) lines[0] = "the tick rates differ";
+    if (!comparison.ranges.empty()) blame_arithmetic(read_baked_versions(path).hash_version, lines);
+    return {std::move(lines), std::move(comparison)};
+  }
+
+ private:
+  const Skeleton& skeleton_;
+  Recorder recorder_;
+};
+
+class HashGoldenBake : public GoldenBake {
+ public:
+  explicit HashGoldenBake(const Run& run) : sink_(run) {}
+
+  Sink& sink() override { return sink_; }
+  void write(OutputFile& out) override { out.write(hash_golden_text(sink_.golden())); }
+
+  GoldenDifference compare_with(const std::filesystem::path& path, const Tolerance& tolerance) override {
+    const HashGolden golden = read_hash_golden(read_yaml(path)), &baked = sink_.golden();
+    auto [in_poses, lines] = compare_hashes(golden, baked);
+    note_rate("frame rate", golden.frame_rate, baked.frame_rate, lines);
+    note_rate("tick rate", golden.tick_rate, baked.tick_rate, lines);
+    if (in_poses) blame_arithmetic(golden.arithmetic, lines);
+    if (!lines.empty() && !tolerance.exact())
+      lines.emplace_back("a hash golden is exact; a tolerance needs `golden: glb`");
+    return {std::move(lines)};
+  }
+
+ private:
+  HashGoldenSink sink_;
+};
+
+// 0 for a file that is no golden.
+int64_t format_of_golden(GoldenKind kind, const std::filesystem::path& path) {
+  if (kind == GoldenKind::glb) {
+    const BakedVersions versions = read_baked_versions(path);
+    return versions.has_meshes ? 0 : versions.format;
+  }
+  try {
+    const Value document = read_yaml(path);
+    const Value* version = document.find("version");
+    return version != nullptr && document.find("hash_version") != nullptr ? version->integer(1, limits::frames) : 0;
+  } catch (const Error&) {
+    return 0;
+  }
+}
+
+}  // namespace
+
+GoldenKind golden_kind_of(const Fields& job) {
+  const Value* kind = job.find("golden");
+  return kind == nullptr ? GoldenKind::glb : static_cast<GoldenKind>(kind->choice(golden_kinds, "kinds of golden"));
+}
+
+std::unique_ptr<GoldenBake> make_golden_bake(GoldenKind kind, const Run& run) {
+  if (kind == GoldenKind::glb) return std::make_unique<GlbGoldenBake>(run);
+  return std::make_unique<HashGoldenBake>(run);
+}
+
+void refuse_newer_golden(GoldenKind kind, const std::filesystem::path& golden) {
+  const int64_t format = format_of_golden(kind, golden);
+  const int64_t newest = kind == GoldenKind::glb ? glb_golden_format : hash_golden_version;
+  if (format <= newest) return;
+  throw Error(Place::of_file(golden.string()),
+              fmt::format("this golden is of format {}, and posebake {} reads up to format {}", format,
+                          POSEBAKE_VERSION, newest),
+              "install a newer posebake, or delete the golden and write it again with --update");
+}
+
+bool is_golden(GoldenKind kind, const std::filesystem::path& path) { return format_of_golden(kind, path) > 0; }
+
+}  // namespace posebake

@@ -1,0 +1,152 @@
+#include "pipeline/results.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "io/yaml.h"
+
+namespace posebake {
+namespace {
+
+constexpr int results_version = 1;
+
+const Keys results_keys{"a shard's results",
+                        {{"version", "!integer", "the format's version"},
+                         {"command", "!text", "what was run"},
+                         {"plan", "!text", "a digest of the jobs of all shards"},
+                         {"shard", "!text", "I/N"},
+                         {"jobs", "![any]", "each job's outcome"},
+                         {"orphans", "[text]", "goldens that no job has"},
+                         {"pruned", "[text]", "orphans that were removed"},
+                         {"coverage", "{[any]}", "for each graph, its parts"}}};
+
+const Keys job_result_keys{"a job's result",
+                           {{"index", "!integer", "its place in the manifest"},
+                            {"name", "!text", "its name"},
+                            {"outcome", "!text", "what it came to"},
+                            {"lines", "[text]", "why"}}};
+
+const Keys covered_part_keys{"a part of a graph",
+                             {{"kind", "!text", "such as state or transition"},
+                              {"name", "!text", "its node and its name"},
+                              {"reached", "!bool", "whether a job reached it"}}};
+
+std::string json_text(const std::string& text) { return json_string(valid_utf8(text)); }
+
+std::string json_texts(const std::vector<std::string>& texts) {
+  std::string list;
+  for (const std::string& text : texts) list += (list.empty() ? "" : ", ") + json_text(text);
+  return '[' + list + ']';
+}
+
+void append_texts(const Value& list, std::vector<std::string>& texts) {
+  for (const Value& item : list.items()) texts.push_back(item.text());
+}
+
+void add_shard(const Fields& shard, Results& all) {
+  for (const Value& item : shard["jobs"].items()) {
+    const Fields job(item, job_result_keys);
+    all.jobs.push_back({static_cast<Outcome>(job["outcome"].choice(outcome_names, "outcomes")),
+                        {},
+                        job["name"].text(),
+                        static_cast<size_t>(job["index"].integer(0, most_jobs))});
+    append_texts(job["lines"], all.jobs.back().lines);
+  }
+  append_texts(shard["orphans"], all.orphans);
+  append_texts(shard["pruned"], all.pruned);
+  for (const auto& [graph, list] : shard["coverage"].entries()) {
+    std::vector<CoveredPart> parts;
+    for (const Value& item : list.items()) {
+      const Fields part(item, covered_part_keys);
+      parts.push_back({part["kind"].text(), part["name"].text(), part["reached"].boolean()});
+    }
+    all.add_coverage(graph.text(), parts);
+  }
+}
+
+}  // namespace
+
+void Results::add_coverage(const std::string& graph, const std::vector<CoveredPart>& parts) {
+  if (parts.empty()) return;
+  // Sorted, so that shards merge to what one machine gives.
+  std::map<std::pair<std::string, std::string>, bool> reached;
+  std::vector<CoveredPart>& all = coverage[graph];
+  all.insert(all.end(), parts.begin(), parts.end());
+  for (const CoveredPart& part : all) reached[{part.kind, part.name}] |= part.reached;
+  all.clear();
+  for (const auto& [part, is_reached] : reached) all.push_back({part.first, part.second, is_reached});
+}
+
+int Results::exit_status() const {
+  const auto any = [&](Outcome outcome) {
+    return std::any_of(jobs.begin(), jobs.end(), [&](const JobResult& job) { return job.outcome == outcome; });
+  };
+  if (any(Outcome::system_fault)) return static_cast<int>(Fault::system);
+  if (any(Outcome::bad_input)) return static_cast<int>(Fault::input);
+  return command == "verify" && (any(Outcome::missing) || any(Outcome::mismatch) || !orphans.empty()) ? 1 : 0;
+}
+
+std::string results_json(const Results& results) {
+  std::string json =
+      fmt::format(R"({{"version": {}, "command": "{}", "plan": "{}", "shard": "{}/{}",)", results_version,
+                  results.command, results.plan, results.shard.number, results.shard.of);
+  json += "\n \"jobs\": [";
+  for (const JobResult& job : results.jobs) {
+    json += fmt::format(R"({}{{"index": {}, "name": {}, "outcome": "{}", "lines": {}}})",
+                        json.ends_with('[') ? "\n  " : ",\n  ", job.index, json_text(job.name), name_of(job.outcome),
+                        json_texts(job.lines));
+  }
+  json += fmt::format("],\n \"orphans\": {}, \"pruned\": {},\n \"coverage\": {{", json_texts(results.orphans),
+                      json_texts(results.pruned));
+  for (const auto& [graph, parts] : results.coverage) {
+    json += fmt::format("{}\n  {}: [", json.ends_with('{') ? "" : ",", json_text(graph));
+    for (const CoveredPart& part : parts) {
+      json += fmt::format(R"({}{{"kind": {}, "name": {}, "reached": {}}})", json.ends_with('[') ? "\n   " : ",\n   ",
+                          json_text(part.kind), json_text(part.name), part.reached);
+    }
+    json += ']';
+  }
+  return json + "}}\n";
+}
+
+Results merge_results(const Paths& files) {
+  Results all;
+  std::vector<std::string> sources;  // for each shard
+  for (const std::filesystem::path& file : files) {
+    const Value document = read_yaml(file);
+    if (!document.is_map() || document.find("plan") == nullptr)
+      throw Error(Place::of_file(file.string()), "these are not a shard's results", "write them with --results FILE");
+    check_version(document, results_version);
+    const Fields fields(document, results_keys);
+    const Shard shard = read_shard(fields["shard"]);
+    const std::vector<std::string> commands{"batch", "verify", "verify --update"};
+    const std::string& command = commands[fields["command"].choice(commands, "commands")];
+    if (sources.empty()) {
+      all = {command, fields["plan"].text()};
+      sources.resize(shard.of);
+    }
+    if (command != all.command || fields["plan"].text() != all.plan ||
+        static_cast<size_t>(shard.of) != sources.size()) {
+      fields["plan"].fail(fmt::format("this shard is not of the same run as {}", files[0].string()),
+                          "give all shards the same command, number of shards, jobs and version of posebake");
+    }
+    if (const std::string earlier = std::exchange(sources[shard.number - 1], file.string()); !earlier.empty())
+      fields["shard"].fail(fmt::format("{} is shard {} too", earlier, shard.number), "name each shard's results once");
+    add_shard(fields, all);
+  }
+  std::vector<std::string> missing;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    if (sources[i].empty()) missing.push_back(fmt::format("{}/{}", i + 1, sources.size()));
+  }
+  if (!missing.empty()) {
+    throw Error({}, fmt::format("no results for shard{} {}", missing.size() > 1 ? "s" : "", listed(missing)),
+                "look at the log of each, and run it again");
+  }
+  std::sort(all.jobs.begin(), all.jobs.end(), [](const JobResult& a, const JobResult& b) { return a.index < b.index; });
+  return all;
+}
+
+}  // namespace posebake

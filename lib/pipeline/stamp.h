@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+namespace posebake {
+
+// What one output of a batch was made from. Each has a file of its own, so that shards and batches share a folder with
+// no lock.
+struct Stamp {
+  using Digests = std::map<std::string, std::string>;
+
+  Digests settings;  // by the words that name them in "... changed"
+  Digests inputs;    // by their paths from the manifest's folder
+  std::string output_digest;
+  std::string output_identity;  // while this holds, the output need not be read
+
+  // A file that did not exist could now be read: a missing texture, or one that hides another on a search path.
+  bool may_gain_inputs = false;
+};
+
+// Nothing if it is missing, damaged or of another version.
+std::optional<Stamp> read_stamp(const std::filesystem::path& path);
+void write_stamp(const std::filesystem::path& path, const Stamp& stamp);
+
+}  // namespace posebake

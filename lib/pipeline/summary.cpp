@@ -1,0 +1,171 @@
+#include "pipeline/summary.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "compare/describe.h"
+
+namespace posebake {
+namespace {
+
+constexpr size_t most_names = 10;
+
+// GitHub refuses a comment of more than 65,536 characters.
+constexpr size_t most_table_bytes = 40'000;
+
+std::string shown(std::string_view text) { return printable(valid_utf8(text)); }
+
+std::string xml_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char c : shown(text)) {
+    escaped += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '"' ? "&quot;" : std::string(1, c);
+    // XML has no U+FFFE and no U+FFFF; they become U+FFFD.
+    if (escaped.ends_with("\xEF\xBF\xBE") || escaped.ends_with("\xEF\xBF\xBF")) escaped.back() = '\xBD';
+  }
+  return escaped;
+}
+
+// In a code span, where nothing is markup, a link or a mention. Only a table's bar needs an escape there.
+std::string markdown_code(std::string_view text) {
+  std::string code, fence = "`";
+  for (const char c : shown(text)) code += c == '|' ? "\\|" : std::string(1, c);
+  while (code.find(fence) != std::string::npos) fence += '`';
+  return fence.size() > 1 ? fmt::format("{0} {1} {0}", fence, code) : fmt::format("`{}`", code);
+}
+
+size_t count_of(const Results& results, Outcome outcome) {
+  return std::count_if(results.jobs.begin(), results.jobs.end(),
+                       [&](const JobResult& job) { return job.outcome == outcome; });
+}
+
+std::string tally_line(const Results& results) {
+  std::vector<std::string> counts;
+  for (size_t i = 0; i < outcome_names.size(); ++i) {
+    if (const size_t count = count_of(results, static_cast<Outcome>(i)); count > 0)
+      counts.push_back(fmt::format("{} {}", count, outcome_names[i]));
+  }
+  std::string line = counted(static_cast<int64_t>(results.jobs.size()), "job");
+  if (results.shard.of > 1) line += fmt::format(" in shard {}/{}", results.shard.number, results.shard.of);
+  if (!counts.empty()) line += ": " + listed(counts);
+  if (!results.orphans.empty()) line += "; " + counted(static_cast<int64_t>(results.orphans.size()), "orphaned golden");
+  return line;
+}
+
+// Parts of one kind are next to each other.
+std::string coverage_counts(const std::vector<CoveredPart>& parts) {
+  std::vector<std::string> counts;
+  for (auto first = parts.begin(); first != parts.end();) {
+    const auto end =
+        std::find_if(first, parts.end(), [&](const CoveredPart& part) { return part.kind != first->kind; });
+    const auto reached = std::count_if(first, end, [](const CoveredPart& part) { return part.reached; });
+    counts.push_back(fmt::format("{}/{} {}s", reached, end - first, first->kind));
+    first = end;
+  }
+  return listed(counts);
+}
+
+std::string not_reached(const std::vector<CoveredPart>& parts) {
+  std::vector<std::string> names;
+  for (const CoveredPart& part : parts) {
+    if (!part.reached) names.push_back(fmt::format("{} \"{}\"", part.kind, part.name));
+  }
+  return names.empty() ? "" : listed(names, most_names);
+}
+
+std::string orphan_lines(const Results& results) {
+  std::string text;
+  for (const std::string& file : results.pruned) text += "removed " + shown(file) + '\n';
+  for (const std::string& file : results.orphans) text += "orphan " + shown(file) + ": no job has this golden\n";
+  return text;
+}
+
+// The rows that fit, and a count of the rest.
+std::string markdown_table(const char* headings, const std::vector<std::string>& rows, size_t most_bytes) {
+  if (rows.empty()) return {};
+  std::string table = fmt::format("\n| {} |\n|---|---|---|\n", headings);
+  size_t count = 0;
+  while (count < rows.size() && table.size() + rows[count].size() < most_bytes) table += "| " + rows[count++] + " |\n";
+  return count == rows.size() ? table : table + fmt::format("\n{} more are left out.\n", rows.size() - count);
+}
+
+}  // namespace
+
+std::string job_text(const JobResult& job) {
+  if (job.outcome == Outcome::passed || job.outcome == Outcome::unchanged) return {};
+  std::string text = name_of(job.outcome) + ' ' + shown(job.name);
+  for (size_t i = 0; i < job.lines.size(); ++i) text += (i == 0 ? ": " : "\n  ") + shown(job.lines[i]);
+  return text + '\n';
+}
+
+std::string summary_text(const Results& results) {
+  std::string text = orphan_lines(results);
+  if (!results.orphans.empty()) text += "  --prune removes orphans; give each manifest a `goldens` folder of its own\n";
+  for (const auto& [graph, parts] : results.coverage) {
+    text += shown(fmt::format("coverage of {}: {}", graph, coverage_counts(parts))) + '\n';
+    if (const std::string names = not_reached(parts); !names.empty()) text += "  not reached: " + shown(names) + '\n';
+  }
+  std::vector<std::string> failed;
+  for (const JobResult& job : results.jobs) {
+    if (job.failed()) failed.push_back(job.name);
+  }
+  if (!failed.empty()) text += "failed: " + shown(listed(failed)) + '\n';
+  return text + tally_line(results) + '\n';
+}
+
+std::string summary_markdown(const Results& results) {
+  std::vector<std::string> changes, coverage;
+  for (const bool failures : {true, false}) {
+    for (const JobResult& job : results.jobs) {
+      if (job.failed() != failures || job_text(job).empty()) continue;
+      std::string lines;
+      for (const std::string& line : job.lines) lines += (lines.empty() ? "" : "<br>") + markdown_code(line);
+      changes.push_back(fmt::format("{} | {} | {}", markdown_code(job.name), name_of(job.outcome), lines));
+    }
+  }
+  for (const std::string& file : results.orphans) changes.push_back(markdown_code(file) + " | orphan | no job has it");
+  for (const std::string& file : results.pruned) changes.push_back(markdown_code(file) + " | removed | no job has it");
+  for (const auto& [graph, parts] : results.coverage) {
+    const std::string names = not_reached(parts);
+    coverage.push_back(fmt::format("{} | {} | {}", markdown_code(graph), markdown_code(coverage_counts(parts)),
+                                   names.empty() ? "" : markdown_code(names)));
+  }
+  return fmt::format("### posebake {} {}\n\n{}\n{}{}", results.command,
+                     results.exit_status() == 0 ? "passed" : "failed", tally_line(results),
+                     markdown_table("job | outcome | why", changes, most_table_bytes),
+                     markdown_table("graph | coverage | not reached", coverage, most_table_bytes / 2));
+}
+
+std::string junit_xml(const Results& results) {
+  const auto both = [&](Outcome a, Outcome b) { return count_of(results, a) + count_of(results, b); };
+  const std::string counts =
+      fmt::format(R"(tests="{}" failures="{}" errors="{}")", results.jobs.size(),
+                  both(Outcome::missing, Outcome::mismatch), both(Outcome::bad_input, Outcome::system_fault));
+  const std::string_view command = split(results.command, ' ')[0];
+  std::string xml = fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites {0}>
+  <testsuite name="posebake {1}" {0} skipped="{2}">
+)",
+                                counts, command, count_of(results, Outcome::stale));
+  for (const JobResult& job : results.jobs) {
+    xml += fmt::format(R"(    <testcase classname="posebake.{}" name="{}")", command, xml_escaped(job.name));
+    if (!job.failed() && job.outcome != Outcome::stale) {
+      xml += "/>\n";
+      continue;
+    }
+    std::string body;
+    for (const std::string& line : job.lines) body += xml_escaped(line) + '\n';
+    const char* tag = job.outcome >= Outcome::bad_input ? "error" : job.failed() ? "failure" : "skipped";
+    xml += fmt::format(">\n      <{0} message=\"{1}\">{2}</{0}>\n    </testcase>\n", tag,
+                       job.lines.empty() ? name_of(job.outcome) : xml_escaped(job.lines[0]), body);
+  }
+  if (const std::string orphans = orphan_lines(results); !orphans.empty()) {
+    xml += "    <system-out>";
+    for (const std::string_view line : split(orphans, '\n')) xml += xml_escaped(line) + '\n';
+    xml += "</system-out>\n";
+  }
+  return xml + "  </testsuite>\n</testsuites>\n";
+}
+
+}  // namespace posebake

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "base/text.h"
 #include "io/system.h"
@@ -56,7 +57,9 @@ struct CommandReference {
     }
     for (const Command& command : all) {
       Entry& entry = entries.emplace_back(Entry{command});
-      for (const Option& option : command.options) {
+      Options& options = entry.command.options;
+      std::stable_partition(options.begin(), options.end(), std::mem_fn(&Option::positional));
+      for (const Option& option : options) {
         // An option with a short name, such as -o, is a main one of its command.
         if (!std::string_view(option.names).starts_with("--") || uses[identity(option)] < many) {
           entry.own.push_back(option);
@@ -87,6 +90,7 @@ std::string roff_options(const Options& options) {
 }
 
 constexpr const char* man_opening = R"(.TH POSEBAKE 1 "" "posebake )" POSEBAKE_VERSION R"(" "User Commands"
+.nr HY 0
 .nh
 .ad l
 .SH NAME

@@ -2,18 +2,22 @@
 
 #include "diagnose/assertions.h"
 #include "graph/graph.h"
+#include "io/manifest.h"
 #include "manual.h"
 #include "timeline/load.h"
 
 namespace posebake::cli {
 namespace {
 
-const Option schema_kind{"KIND", "graph|timeline", "graph or timeline", Option::Count::required};
+const Option schema_kind{"KIND", "graph|timeline|manifest", "graph, timeline or manifest", Option::Count::required};
 
 int run_schema(const Arguments& arguments) {
-  const Keys* const files[] = {&graph_keys, &timeline_keys};
+  const Keys* const files[] = {&graph_keys, &timeline_keys, &manifest_keys};
   const Keys& keys = *files[arguments.value("KIND").choice(choices_of(schema_kind), "kinds")];
-  return write_text_output(arguments, json_schema(keys, {{"assertions", "[@]", "", &assertion_keys}}));
+  // A job's `clips` are a graph's.
+  std::vector<Key> refined = graph_keys.all();
+  refined.push_back({"assertions", "[@]", "", &assertion_keys});
+  return write_text_output(arguments, json_schema(keys, refined));
 }
 
 }  // namespace

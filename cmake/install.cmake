@@ -18,8 +18,8 @@ install(TARGETS posebake posebake_api EXPORT posebake FILE_SET HEADERS INCLUDES 
 install(EXPORT posebake NAMESPACE posebake:: FILE posebakeTargets.cmake DESTINATION ${config_dir})
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/posebakeConfigVersion.cmake
                                  COMPATIBILITY SameMajorVersion)
-install(FILES cmake/posebakeConfig.cmake ${PROJECT_BINARY_DIR}/package/posebakeConfigVersion.cmake
-        DESTINATION ${config_dir})
+install(FILES cmake/posebakeConfig.cmake cmake/PosebakeAddBake.cmake
+              ${PROJECT_BINARY_DIR}/package/posebakeConfigVersion.cmake DESTINATION ${config_dir})
 
 install(DIRECTORY configs/ DESTINATION ${data_dir}/schemas FILES_MATCHING PATTERN "*.schema.json"
         REGEX "/configs/[^.]*$" EXCLUDE)

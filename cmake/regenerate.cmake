@@ -20,7 +20,7 @@ function(keep_current name opening)
   endif()
 endfunction()
 
-foreach(kind graph timeline)
+foreach(kind graph timeline manifest)
   keep_current(configs/${kind}.schema.json "" schema ${kind})
 endforeach()
 

@@ -81,6 +81,14 @@ class InstallTest(ScratchTest):
         self.assertEqual((self.examples / "ours.glb").read_bytes(), (self.examples / "theirs.glb").read_bytes())
         self.assertIn("none.yaml: error: ", output_of(example, "none.yaml", "b", "c", cwd=self.examples, status=2))
 
+    def test_a_separate_project_bakes_as_a_build_step(self) -> None:
+        project = self.scratch / "assets"
+        project.mkdir()
+        (project / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.20)\nproject(assets NONE)\nfind_package(posebake 1.0 REQUIRED)\n"
+            "posebake_add_bake(walk GRAPH ../examples/locomotion.yaml OPTIONS --duration 1)\n")
+        self.assertEqual((self.build(project) / "walk.glb").read_bytes()[:4], b"glTF")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -32,7 +32,8 @@ def real_files() -> Iterator[tuple[str, str, Any]]:
     for path in sorted([*(ROOT / "examples").rglob("*.yaml"), *WORKLOADS.glob("*.yaml")]):
         document = yaml.safe_load(path.read_text())
         if "jobs" not in document:
-            yield path.name, "timeline" if document.keys() & {"curves", "duration", "triggers"} else "graph", document
+            is_timeline = document.keys() & {"curves", "duration", "triggers", "assertions"}
+            yield path.name, "timeline" if is_timeline else "graph", document
         elif isinstance(document["jobs"], list):
             yield path.name, "manifest", document
 
@@ -70,7 +71,7 @@ class SchemasTest(unittest.TestCase):
             kinds.add(kind)
             with self.subTest(name):
                 jsonschema.Draft7Validator(SCHEMAS[kind]).validate(document)
-        self.assertLessEqual({"graph", "timeline"}, kinds)
+        self.assertEqual(kinds, set(SCHEMAS))
 
     def test_a_misspelt_key_is_refused_in_every_kind_of_map(self) -> None:
         tried = set()
@@ -127,6 +128,17 @@ class SchemasTest(unittest.TestCase):
                     "curves: {a: {interpolation: spline, keys: [[0, 1]]}}",
                     "triggers: {fire: [soon]}",
                     "assertions: [{at: 1, stat: idle}]")
+
+    def test_manifest_values(self) -> None:
+        self.expect("manifest", True,
+                    "defaults: {graph: a.yaml}\njobs: [{name: '{speed}', sweep: {speed: [0, 1]}, set: {lean: 1}}]",
+                    "jobs: [{clips: {idle: a.fbx, walk: {file: a.fbx, rate: 2}}, output: {type: rest}}]",
+                    "jobs: [{tolerance: {joints: {hand: {position: 0.01}}}, assertions: [{state: idle}]}]")
+        self.expect("manifest", False,
+                    "goldens: goldens",
+                    "jobs: [{grpah: a.yaml}]",
+                    "jobs: [{clips: {walk: {file: a.fbx, rtae: 2}}}]",
+                    "jobs: [{assertions: [{stat: idle}]}]")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "compare/describe.h"
 #include "diagnose/wording.h"
 
 namespace posebake {

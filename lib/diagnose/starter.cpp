@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "compare/describe.h"
 #include "diagnose/wording.h"
 #include "init_templates.h"
 

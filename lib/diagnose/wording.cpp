@@ -1,16 +1,10 @@
 #include "diagnose/wording.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.h"
 
 namespace posebake {
-
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string aligned(const std::vector<std::vector<std::string>>& rows, std::string_view indent) {
   const auto width_of = [](const std::string& cell) -> size_t {

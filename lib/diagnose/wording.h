@@ -7,9 +7,6 @@
 // Pieces of the text that the diagnostics print and write.
 namespace posebake {
 
-// "1 joint", "3 joints".
-std::string counted(size_t count, std::string_view noun);
-
 // A line for each row, with the cells made printable and set in columns.
 std::string aligned(const std::vector<std::vector<std::string>>& rows, std::string_view indent);
 

@@ -19,7 +19,9 @@ Command inspect_command();
 Command bake_command();
 Command trace_command();
 Command check_command();
+Command explain_command();
 Command report_command();
+Command explore_command();
 Command diff_command();
 Command batch_command();
 Command verify_command();
@@ -37,7 +39,9 @@ std::vector<Command> commands() {
       bake_command(),
       trace_command(),
       check_command(),
+      explain_command(),
       report_command(),
+      explore_command(),
       diff_command(),
       batch_command(),
       verify_command(),

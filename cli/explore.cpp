@@ -1,0 +1,91 @@
+#include "diagnose/explore/explore.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "compare/describe.h"
+#include "diagnose/wording.h"
+#include "folders.h"
+#include "io/system.h"
+#include "running.h"
+
+namespace posebake::cli {
+namespace {
+
+bool is_explored_file(const std::filesystem::path& path) {
+  std::error_code unknown;
+  return path.extension() == ".yaml" && std::filesystem::is_regular_file(path, unknown) &&
+         read_file(path, limits::text_file_bytes)
+             .starts_with(Exploration::mark.substr(0, Exploration::mark.size() - 1));
+}
+
+// Only files of an earlier exploration are replaced or removed.
+void replace_explored_files(const std::filesystem::path& folder,
+                            const std::map<std::filesystem::path, std::string>& files) {
+  std::error_code unknown;
+  for (const auto& [path, text] : files) {
+    if (!std::filesystem::exists(path, unknown) || is_explored_file(path)) continue;
+    throw Error(Place::of_file(path.string()), "this file is in the way, and `explore` did not write it",
+                "move it, or choose another folder");
+  }
+  for (const auto& [path, text] : files) write_file(path, text);
+  Paths stale;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (!files.contains(entry.path()) && is_explored_file(entry.path())) stale.push_back(entry.path());
+  }
+  for (const std::filesystem::path& path : stale) std::filesystem::remove(path);
+}
+
+int run_explore(const Arguments& arguments) {
+  const std::filesystem::path folder = folder_of(arguments), manifest = folder / "manifest.yaml";
+  ExploreOptions options{.kernels = &kernels_of(arguments)};
+  if (arguments.has("--seed")) options.seed = arguments.value("--seed").integer(0, INT32_MAX);
+  if (arguments.has("--effort")) options.effort = arguments.value("--effort").integer(1, 1000);
+  const Scenario scenario(graph_of(arguments), request_of(arguments));
+  print_warnings(scenario.loaded->warnings);
+  const Exploration exploration(scenario, options);
+
+  std::map<std::filesystem::path, std::string> files;
+  files[manifest] = exploration.manifest(path_from(folder, arguments.text("GRAPH")), arguments.text("--output"));
+  std::vector<std::vector<std::string>> rows;
+  std::string problems;
+  for (const FoundTimeline& found : exploration.timelines) {
+    const std::filesystem::path path = folder / (found.name + ".yaml");
+    files[path] = found.yaml;
+    rows.push_back({found.name + ".yaml", found.purpose + (found.bakes ? "" : "; not in the manifest")});
+    if (!found.fault) continue;
+    Diagnostic fault = *found.fault;
+    fault.message += fmt::format(" [{}]", found.purpose);
+    fault.remedy += fmt::format("\n{} shows it", shell_word(path));
+    problems += fault.render("warning");
+  }
+  for (const Diagnostic& part : exploration.unreached) problems += part.render("warning");
+  replace_explored_files(folder, files);
+
+  std::string next = "posebake verify " + shell_word(manifest) + " --update";
+  for (const std::filesystem::path& path : search_paths_of(arguments)) next += " --search-path " + shell_word(path);
+  const std::string summary = exploration.coverage.summary();
+  print(fmt::format("{}{}{} in {}:\n{}\nCoverage: {}\nKeep their poses as goldens with:\n  {}\n", problems,
+                    problems.empty() ? "" : "\n", counted(rows.size(), "timeline"), shell_word(folder),
+                    aligned(rows, "  "), summary.empty() ? "the graph has no states, samples or montages" : summary,
+                    next));
+  return problems.empty() ? done : found_something;
+}
+
+}  // namespace
+
+Command explore_command() {
+  return {"explore",
+          "Search for timelines that cover a graph, and for ones that break it",
+          {"posebake explore hero.yaml -o suite", "posebake explore hero.yaml -o suite --seed 7 --effort 10"},
+          Options{{"GRAPH", nullptr, "the graph, a YAML file", Option::Count::required},
+                  {"-o,--out", "DIR", "the folder for the timelines and manifest.yaml", Option::Count::required},
+                  {"--seed", "N", "the same seed gives the same files (default: 1)"},
+                  {"--effort", "N", "try N times as long before giving up (default: 1)"}} +
+              scenario_options(),
+          on_asked_threads<run_explore>};
+}
+
+}  // namespace posebake::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "diagnose/coverage.h"
+#include "io/scenario.h"
+
+namespace posebake {
+
+struct ExploreOptions {
+  uint64_t seed = 1;
+  int effort = 1;
+  const Kernels* kernels = &available_kernels().front();
+};
+
+struct FoundTimeline {
+  std::string name;  // for its file and its job
+  std::string yaml;
+  std::string purpose;              // what it reaches, or its fault's code
+  std::optional<Diagnostic> fault;  // that it causes
+  bool bakes = true;
+};
+
+// Short timelines that reach the parts of a graph, and ones that make it thrash, pop or stop.
+struct Exploration {
+  // The first line of each file that it writes.
+  static constexpr std::string_view mark =
+      "# Written by `posebake explore`, which replaces files that start with this line.\n";
+
+  // The scenario gives the rates, the inputs to hold and, with a duration, the longest timeline.
+  Exploration(const Scenario& scenario, const ExploreOptions& options);
+
+  // `graph` is its path from the manifest's folder; `output` may be empty.
+  std::string manifest(const std::string& graph, const std::string& output) const;
+
+  std::vector<FoundTimeline> timelines;
+  Coverage coverage;   // of the timelines that bake, read back from their text
+  Warnings unreached;  // with the reason for each
+};
+
+}  // namespace posebake

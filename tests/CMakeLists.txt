@@ -41,6 +41,7 @@ posebake_test(cli base test_program)
 posebake_test(io/import io meshoptimizer::meshoptimizer)
 posebake_test(io/export io)
 posebake_test(mannequin mannequin)
+posebake_test(explore diagnose test_program)
 posebake_test(io/fbx io ZLIB::ZLIB)
 posebake_test(check diagnose test_program)
 

@@ -38,7 +38,9 @@ void round_values(const Stage& stage, Script& script, const Shows& shows) {
         if (key >= script.keys.size() || stage.held[input.slot + part]) break;
         Script candidate = script;
         double& value = candidate.keys[key].value[part];
-        const double rounded = scale == 0 ? input.fallback[part] : scale < 1 ? 10 * std::round(value / 10) : std::round(value * scale) / scale;
+        const double rounded = scale == 0  ? input.fallback[part]
+                               : scale < 1 ? 10 * std::round(value / 10)
+                                           : std::round(value * scale) / scale;
         if (std::exchange(value, rounded) == rounded || adopt(script, std::move(candidate), shows)) break;
       }
     }

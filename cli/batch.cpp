@@ -1,15 +1,14 @@
 #include "pipeline/batch.h"
 
+#include "folders.h"
 #include "jobs.h"
 
 namespace posebake::cli {
 namespace {
 
 int run_batch_command(const Arguments& arguments) {
-  BatchOptions batch{arguments.text("--out"), Format::glb, !arguments.has("--no-mesh"), arguments.has("--force"),
+  BatchOptions batch{folder_of(arguments), Format::glb, !arguments.has("--no-mesh"), arguments.has("--force"),
                      arguments.has("--dry-run")};
-  if (batch.folder.empty() || batch.folder == "-")
-    throw Error({}, "batch writes to a folder", "name one, as in -o baked");
   if (arguments.has("--format")) batch.format = static_cast<Format>(format_of(arguments, format_names));
   return run_manifest(arguments, [&](const Manifest& manifest, const RunnerOptions& options) {
     return run_batch(manifest, batch, options);

@@ -63,7 +63,7 @@ bool same_file(const fs::path& a, const fs::path& b) {
   return fs::equivalent(a, b, missing);
 }
 
-fs::path path_from(const fs::path& folder, const fs::path& file) {
+fs::path portable_path(const fs::path& folder, const fs::path& file) {
   const fs::path whole = fs::absolute(file);
   const fs::path way = whole.lexically_normal().lexically_relative(fs::absolute(folder / ".").lexically_normal());
   return same_file(folder / way, file) ? way : whole;

@@ -14,7 +14,7 @@ void remove_file(const std::filesystem::path& path);
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
 // The way to a file from a folder, which stays right when the two move together.
-std::filesystem::path path_from(const std::filesystem::path& folder, const std::filesystem::path& file);
+std::filesystem::path portable_path(const std::filesystem::path& folder, const std::filesystem::path& file);
 
 // Whether the file was last written between then and now.
 bool written_since(const std::filesystem::path& path, std::filesystem::file_time_type moment);

@@ -99,7 +99,7 @@ class Batch {
   Stamp::Digests inputs_of(RunningJob& job) {
     Stamp::Digests inputs;
     for (const std::filesystem::path& file : files_of(job)) {
-      const std::string name = path_from(manifest_.folder(), file).generic_string();
+      const std::string name = portable_path(manifest_.folder(), file).generic_string();
       inputs[name] = input_digest(name);
     }
     return inputs;

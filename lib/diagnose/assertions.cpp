@@ -68,9 +68,9 @@ NamedPart find_state_or_montage(const Graph& graph, const Value& name) {
 }
 
 // `equals` and `within`, or `min` and `max`.
-class Bounds {
+class AllowedValues {
  public:
-  Bounds(const Fields& fields, Type type)
+  AllowedValues(const Fields& fields, Type type)
       : type_(type),
         within_(fields.number("within", 1e-6, 0)),
         least_(fields.number("min", -Value::unbounded)),
@@ -150,7 +150,7 @@ class BoundedAssertion : public Assertion {
   std::string found(const Frame& /*frame*/) const override { return format_value(last_, type_); }
 
   Type type_;
-  Bounds bounds_;
+  AllowedValues bounds_;
   Vec3 last_;
 };
 

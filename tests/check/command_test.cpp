@@ -97,6 +97,22 @@ TEST_CASE("a graph that does not load is bad input, and a finding for programs")
   CHECK(check_file("output: idel").out.empty());
 }
 
+TEST_CASE("a heel that skids as it lands, and a dodge, are not foot slides") {
+  if (!have_shared()) return;
+  const std::string dodges = shared_path("data/kaykit/gltf/Rig_Medium_MovementAdvanced.glb").string();
+  const std::string jog = shared_path("data/ozz-pab/jog.fbx").string(),
+                    arnaud = shared_path("data/ozz-pab/arnaud.fbx").string();
+  for (const std::vector<std::string>& files : {std::vector{dodges}, std::vector{arnaud, jog}}) {
+    const Scratch scratch;
+    std::vector<std::string> arguments{"init", "-o", "."};
+    arguments.insert(arguments.end(), files.begin(), files.end());
+    REQUIRE(run_posebake(scratch.folder(), arguments).status == 0);
+    const Finished done = run_posebake(scratch.folder(), {"check", "graph.yaml", "timeline.yaml"});
+    CHECK(done.status < 2);
+    CHECK_THAT(done.out, !Contains("warning: planted feet"));
+  }
+}
+
 TEST_CASE("real characters") {
   if (!have_shared()) return;
   const std::filesystem::path folder = shared_path("workloads");

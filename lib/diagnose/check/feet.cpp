@@ -10,7 +10,9 @@ namespace {
 
 // As parts of the skeleton's size: a second, and in one stretch.
 constexpr double creeping_speed = 0.15, visible_slide = 0.2;
-constexpr double longest_pause = 0.3;
+
+// Seconds. A stretch ends after this long in the air, or once a foot has gripped: a heel may skid as it lands.
+constexpr double longest_pause = 0.3, grip = 0.06;
 
 // Of the character's own step. A blend of two sound gaits slips by less.
 constexpr double allowed_slip = 0.25;
@@ -61,7 +63,10 @@ class FootWatcher : public Watcher {
       last_actor_ = actor;
       const double allowed = std::max(creeping_speed * body_.size * rate_.time_of(1),
                                       allowed_slip * (actor_step + length(frame.root_step.offset)));
-      if (stillest >= 0 && least > allowed) note(frame, stillest, least);
+      if (stillest < 0) continue;
+      if (least > allowed) note(frame, stillest, least);
+      gripping_frames_ = least > allowed ? 0 : gripping_frames_ + 1;
+      if (rate_.time_of(gripping_frames_) >= grip) travelling_.latest = in_place_.latest = {};
     }
   }
 
@@ -69,12 +74,12 @@ class FootWatcher : public Watcher {
     const bool travels = travelling_.worst.distance > visible_slide * body_.size;
     const Slide& slide = (travels ? travelling_ : in_place_).worst;
     if (slide.distance <= visible_slide * body_.size) return;
-    Collector::Subject about{{slide.player != nullptr ? slide.player : graph_.output, graph_.output}};
-    if (slide.clip != nullptr) about.clips.push_back(slide.clip);
+    Collector::Subject about{{slide.source.player != nullptr ? slide.source.player : graph_.output, graph_.output}};
+    if (slide.source.clip != nullptr) about.clips.push_back(slide.source.clip);
     const std::string message = fmt::format(
         "planted feet slide {} m over the ground on {}, at {} m/s, starting with \"{}\"{}", rounded(slide.distance),
         describe(slide.frames), rounded(slide.distance / rate_.time_of(slide.sliding_frames)), body_.name(slide.foot),
-        slide.clip != nullptr ? " in \"" + slide.clip->name + '"' : "");
+        slide.source.clip != nullptr ? " in \"" + slide.source.clip->name + '"' : "");
     if (travels) {
       return out.add("foot-slide", about,
                      {about.nodes[0]->place, message,
@@ -89,13 +94,17 @@ class FootWatcher : public Watcher {
   }
 
  private:
+  struct Source {
+    const Node* player = nullptr;
+    const GraphClip* clip = nullptr;
+  };
+
   struct Slide {
     FrameRange frames;
     int64_t sliding_frames = 0;
     double distance = 0;
     int foot = 0;
-    const Node* player = nullptr;
-    const GraphClip* clip = nullptr;
+    Source source = {};
   };
 
   struct Slides {
@@ -103,27 +112,32 @@ class FootWatcher : public Watcher {
   };
 
   // The heaviest clip, where layers and aims, which come after their base, lose a tie.
-  static void name_clip(const TickReport& tick, Slide& slide) {
+  static Source source_of(const TickReport& tick) {
+    Source source;
     double heaviest = 0;
     for (const NodeReport& report : tick.nodes()) {
       double total = 0;
       for (const PlayReport& play : report.clips) total += play.clip->duration > 0 ? play.weight * report.weight : 0;
       if (total <= heaviest + 1e-6 || report.node->type == "aim_offset") continue;
       heaviest = total;
-      slide.player = report.node;
-      slide.clip =
+      source.player = report.node;
+      source.clip =
           std::max_element(report.clips.begin(), report.clips.end(), [](const PlayReport& a, const PlayReport& b) {
             return a.weight < b.weight;
           })->clip;
     }
+    return source;
   }
 
   void note(const Frame& frame, int foot, double moved) {
+    const Source source = source_of(*frame.report);
+    // A dodge or a lunge that drags its feet by its own root motion was animated that way.
+    if (!actor_travels_ && source.clip != nullptr && !source.clip->loop && source.clip->root_motion) return;
     Slides& slides = actor_travels_ || frame.root_step != Travel{} ? travelling_ : in_place_;
     Slide& slide = slides.latest;
     if (slide.distance == 0 || rate_.time_of(frame.index - slide.frames.last - 1) > longest_pause)
       slide = {{frame.index, frame.index}, 0, 0, foot};
-    if (slide.distance <= visible_slide * body_.size) name_clip(*frame.report, slide);
+    if (slide.distance <= visible_slide * body_.size) slide.source = source;
     slide.frames.last = frame.index;
     slide.distance += moved;
     ++slide.sliding_frames;
@@ -136,6 +150,7 @@ class FootWatcher : public Watcher {
   std::vector<FootReading> last_;
   std::optional<Vec3> last_actor_;
   bool actor_travels_ = false;
+  int64_t gripping_frames_ = 0;
   Slides travelling_, in_place_;
 };
 

@@ -113,6 +113,28 @@ TEST_CASE("a heel that skids as it lands, and a dodge, are not foot slides") {
   }
 }
 
+TEST_CASE("feet are found in a file that has cameras, a light and a footstep marker") {
+  if (!have_shared()) return;
+  const Scratch scratch;
+  scratch.write("graph.yaml",
+                "{skeleton: walk.fbx, clips: {walk: {file: walk.fbx, root_motion: Hips}}, output: walk,\n"
+                "inputs: {push: float}, actor: {position: [0, 0, time * push]}}");
+  const auto pushed = [&](const char* speed) {
+    return run_posebake(scratch.folder(), {"check", "graph.yaml", "--duration", "4", "--set", speed, "--search-path",
+                                           shared_path("data/ozz-pab").string()})
+        .out;
+  };
+  CHECK(pushed("push=0").empty());
+  for (const char* gait : {"jog", "run"}) {
+    scratch.write("fast.yaml", "{skeleton: walk.fbx, clips: {it: {file: " + std::string(gait) +
+                                   ".fbx, root_motion: Hips}}, output: it}");
+    CHECK(run_posebake(scratch.folder(),
+                       {"check", "fast.yaml", "--duration", "5", "--search-path", shared_path("data/ozz-pab").string()})
+              .status == 0);
+  }
+  CHECK_THAT(pushed("push=0.6"), Contains("warning: planted feet slide"));
+}
+
 TEST_CASE("real characters") {
   if (!have_shared()) return;
   const std::filesystem::path folder = shared_path("workloads");

@@ -3,25 +3,54 @@
 #include <algorithm>
 
 namespace posebake {
+namespace {
+
+// Leaves out cameras, lights and targets: lone nodes that hang from nothing but the scene's origin.
+std::vector<int> joints_of_body(const Rig& rig, const std::vector<ModelJoint>& rest) {
+  std::vector<int> body;
+  std::vector<bool> is_origin(rest.size());
+  bool has_limb = false;
+  for (const int joint : rig.all_joints) {
+    const bool from_origin = rig.parents[joint] < 0 || is_origin[rig.parents[joint]];
+    const bool has_child = joint + 1 < rig.skeleton.size() && rig.parents[joint + 1] == joint;
+    is_origin[joint] = from_origin && length(rest[joint].position()) < 1e-6;
+    has_limb = has_limb || !from_origin;
+    if (!from_origin || has_child) body.push_back(joint);
+  }
+  return has_limb ? body : std::vector<int>(rig.all_joints.begin(), rig.all_joints.end());
+}
+
+}  // namespace
 
 Anatomy::Anatomy(const Rig& of)
     : rig(of),
       rest(to_model_space(of.skeleton, of.skeleton.rest_pose())),
       pass_(of, available_kernels().front()),
       sampled_(of.layout.stride()) {
-  Vec3 low = rest[0].position(), high = low;
-  for (int joint = 0; joint < joints(); ++joint) {
+  const std::vector<int> measured = joints_of_body(rig, rest);
+  Vec3 low = rest[measured[0]].position(), high = low;
+  for (const int joint : measured) {
     for (int axis = 0; axis < 3; ++axis) {
       low[axis] = std::min(low[axis], rest[joint].position()[axis]);
       high[axis] = std::max(high[axis], rest[joint].position()[axis]);
     }
-    const int parent = rig.parents[joint];
-    units.push_back(parent < 0 ? 1 : length(rest[parent].scale) / std::sqrt(3.0));
   }
+  for (const int parent : rig.parents) units.push_back(parent < 0 ? 1 : length(rest[parent].scale) / std::sqrt(3.0));
   const Vec3 sides = high - low;
   if (const double longest = std::max({sides.x, sides.y, sides.z}); longest > 1e-3) size = longest;
   const double ground = std::min(low.y, 0.0);
   find_feet(ground, high.y - ground);
+  find_soles();
+}
+
+// A rest pose may be in mid-stride, so a joint takes the height of the lowest one at its depth: its twin's.
+void Anatomy::find_soles() {
+  std::vector<int> depths;
+  depths.reserve(rest.size());
+  for (const int parent : rig.parents) depths.push_back(parent < 0 ? 0 : depths[parent] + 1);
+  std::vector<double> lowest(joints(), std::numeric_limits<double>::max());
+  for (const int foot : feet) lowest[depths[foot]] = std::min(lowest[depths[foot]], rest[foot].position().y);
+  for (const int depth : depths) soles.push_back(lowest[depth]);
 }
 
 // A root, or an IK target under it, is near the ground too, but nothing higher carries it. A long arm may hang
@@ -38,7 +67,14 @@ void Anatomy::find_feet(double ground, double height) {
     const bool is_arm = highest[joint] > 1.5 * hips[joint] && own > 0.05 * height;
     if (own > 0.15 * height || highest[joint] - own <= 0.1 * size || is_arm) continue;
     feet.push_back(joint);
-    for (int above = joint; above >= 0 && !carries[above]; above = rig.parents[above]) carries[above] = true;
+  }
+  // Beside legs that have knees, what hangs straight from the hips is a helper, such as a footstep marker.
+  const auto has_no_knee = [&](int foot) {
+    return rest[rig.parents[foot]].position().y - ground > 0.9 * highest[foot];
+  };
+  if (!std::all_of(feet.begin(), feet.end(), has_no_knee)) std::erase_if(feet, has_no_knee);
+  for (const int foot : feet) {
+    for (int above = foot; above >= 0 && !carries[above]; above = rig.parents[above]) carries[above] = true;
   }
   for (int joint = 0; joint < joints(); ++joint) {
     if (carries[joint]) legs.push_back(joint);

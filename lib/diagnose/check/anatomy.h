@@ -21,9 +21,6 @@ class Anatomy {
     return length(a[joint].translation - b[joint].translation) * units[joint];
   }
 
-  // Low enough to be on the ground, if the joint is one of `feet`.
-  bool is_planted(int joint, double height) const { return height <= rest[joint].position().y + 0.015 * size; }
-
   const std::string& name(int joint) const { return rig.skeleton.joints[joint].name; }
   int joints() const { return rig.skeleton.size(); }
 
@@ -33,9 +30,11 @@ class Anatomy {
   std::vector<double> units;  // metres in one unit of each joint's translation
   std::vector<int> feet;      // joints near the ground that hang from a higher one: ankles and toes
   std::vector<int> legs;      // those and all above them
+  std::vector<double> soles;  // for each joint of `feet`, its height when it stands on the ground
 
  private:
   void find_feet(double ground, double height);
+  void find_soles();
 
   mutable PosePass pass_;
   mutable Rows sampled_;

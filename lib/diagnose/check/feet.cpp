@@ -8,8 +8,8 @@
 namespace posebake {
 namespace {
 
-// As parts of the skeleton's size: a second, and in one stretch.
-constexpr double creeping_speed = 0.15, visible_slide = 0.2;
+// As parts of the skeleton's size: above the ground, a second, and in one stretch.
+constexpr double planted_height = 0.015, creeping_speed = 0.15, visible_slide = 0.2;
 
 // Seconds. A stretch ends after this long in the air, or once a foot has gripped: a heel may skid as it lands.
 constexpr double longest_pause = 0.3, grip = 0.06;
@@ -39,33 +39,38 @@ class FootWatcher : public Watcher {
       for (const int foot : body_.feet) {
         const Vec3 point = frame.to_world.point(model[foot].position());
         const double height = point.y - frame.report->actor.position.y - frame.root.offset.y;
-        append_measured(out, FootReading{{point.x, 0, point.z}, body_.is_planted(foot, height)});
+        append_measured(out,
+                        FootReading{{point.x, 0, point.z}, height <= body_.soles[foot] + planted_height * body_.size});
       }
     }
   }
 
   void watch(std::span<const Frame> frames, std::string_view measured) override {
     for (const Frame& frame : frames) {
+      const Vec3 place = frame.report->actor.point(frame.root.offset), step = place - last_place_;
+      last_place_ = place;
       int stillest = -1;
       double least = 0;
       for (size_t i = 0; i < last_.size(); ++i) {
         const auto now = take_measured<FootReading>(measured);
         const double moved = length(now.on_ground - last_[i].on_ground);
-        if (now.is_planted && last_[i].is_planted && (stillest < 0 || moved < least)) {
+        // A foot that overtakes the body is swinging, however low it is.
+        const bool swings = dot(now.on_ground - last_[i].on_ground, step) > 1.1 * dot(step, step);
+        if (now.is_planted && last_[i].is_planted && !swings && (stillest < 0 || moved < least)) {
           stillest = body_.feet[i];
           least = moved;
         }
         last_[i] = now;
       }
       const Vec3& actor = frame.report->actor.position;
-      const double actor_step = length(actor - last_actor_.value_or(actor));
-      actor_travels_ = actor_travels_ || actor_step > 0;
+
+      actor_travels_ = actor_travels_ || actor != last_actor_.value_or(actor);
       last_actor_ = actor;
-      const double allowed = std::max(creeping_speed * body_.size * rate_.time_of(1),
-                                      allowed_slip * (actor_step + length(frame.root_step.offset)));
+
       if (stillest < 0) continue;
-      if (least > allowed) note(frame, stillest, least);
-      gripping_frames_ = least > allowed ? 0 : gripping_frames_ + 1;
+      const bool grips = least <= creeping_speed * body_.size * rate_.time_of(1);
+      if (!grips && least > allowed_slip * length(step)) note(frame, stillest, least);
+      gripping_frames_ = grips ? gripping_frames_ + 1 : 0;
       if (rate_.time_of(gripping_frames_) >= grip) travelling_.latest = in_place_.latest = {};
     }
   }
@@ -149,6 +154,7 @@ class FootWatcher : public Watcher {
   FrameRate rate_;
   std::vector<FootReading> last_;
   std::optional<Vec3> last_actor_;
+  Vec3 last_place_;
   bool actor_travels_ = false;
   int64_t gripping_frames_ = 0;
   Slides travelling_, in_place_;

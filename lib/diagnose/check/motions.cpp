@@ -76,7 +76,7 @@ Vec3 ground_velocity(const Anatomy& body, const GraphClip& clip) {
   Vec3 travel;
   for (size_t i = 1; i < poses.size(); ++i) {
     const auto lift = [&](int foot) {
-      return (poses[i - 1][foot].position().y + poses[i][foot].position().y) / 2 - body.rest[foot].position().y;
+      return (poses[i - 1][foot].position().y + poses[i][foot].position().y) / 2 - body.soles[foot];
     };
     const int foot =
         *std::min_element(body.feet.begin(), body.feet.end(), [&](int a, int b) { return lift(a) < lift(b); });

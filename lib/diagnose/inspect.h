@@ -20,7 +20,7 @@ class Inspection {
 
   const Scene& scene_;
   std::vector<TakeMotion> motions_;
-  Bounds bounds_;  // of the meshes at rest, or else of the joints
+  BoundingBox bounds_;  // of the meshes at rest, or else of the joints
   size_t meshes_ = 0;
   size_t skinned_meshes_ = 0;
   size_t triangles_ = 0;

@@ -58,7 +58,7 @@ void find_travel(const Take& take, const Skeleton& skeleton, double size, TakeMo
 
 }  // namespace
 
-void Bounds::add(const Vec3& point) {
+void BoundingBox::add(const Vec3& point) {
   for (int axis = 0; axis < 3; ++axis) {
     least[axis] = empty ? point[axis] : std::min(least[axis], point[axis]);
     most[axis] = empty ? point[axis] : std::max(most[axis], point[axis]);
@@ -66,8 +66,8 @@ void Bounds::add(const Vec3& point) {
   empty = false;
 }
 
-Bounds joint_bounds(const Skeleton& skeleton) {
-  Bounds bounds;
+BoundingBox joint_bounds(const Skeleton& skeleton) {
+  BoundingBox bounds;
   for (const ModelJoint& joint : to_model_space(skeleton, skeleton.rest_pose())) bounds.add(joint.position());
   return bounds;
 }

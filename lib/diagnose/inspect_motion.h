@@ -19,7 +19,7 @@ struct TakeMotion {
 
 TakeMotion measure_motion(const Take& take, const Skeleton& skeleton);
 
-struct Bounds {
+struct BoundingBox {
   bool empty = true;
   Vec3 least, most;
 
@@ -28,6 +28,6 @@ struct Bounds {
 };
 
 // Of the joints in the rest pose.
-Bounds joint_bounds(const Skeleton& skeleton);
+BoundingBox joint_bounds(const Skeleton& skeleton);
 
 }  // namespace posebake

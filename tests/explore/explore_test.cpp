@@ -173,7 +173,33 @@ output: {type: switch, poses: [flicker, fall], index: on, duration: 0}
   CHECK(says(project.run({"bake", "graph.yaml", "found/nan.yaml", "--hash"}).err, "`1 / (y - 2.5)` is not a finite"));
   CHECK(says(files.at("nan.yaml"), "  y: 2.5\n  go: true\n"));
   CHECK(!files.contains("nan-2.yaml"));
-  CHECK(!says(contents(project / "found/manifest.yaml"), "nan.yaml"));
+  CHECK(project.run({"verify", "found/manifest.yaml", "--update"}).status == 0);
+  CHECK(project.run({"verify", "found/manifest.yaml"}).status == 0);
+}
+
+TEST_CASE("explore finds each node's pop, and does not blame a node for a number that jumps") {
+  const MannequinProject project(all_inputs + R"(
+nodes:
+  mixed: {type: lerp, poses: [idle, fall], value: x}
+  again: {type: clip, clip: melee, restart: hit}
+  chosen: {type: switch, poses: [mixed, again], index: on}
+  cut: {type: slot, source: chosen, montages: {down: {clip: fall, play: tap, blend_in: 0}}}
+output: cut
+)");
+  CHECK(project.run({"explore", "graph.yaml", "-o", "found"}).status == 1);
+  const Files files = timelines_in(project / "found");
+  CHECK(files.contains("pop-cut.yaml"));
+  CHECK(files.contains("pop-again.yaml"));
+  CHECK(!files.contains("pop-mixed.yaml"));
+  CHECK(!files.contains("pop-chosen.yaml"));
+}
+
+TEST_CASE("explore gets past default inputs that are not finite") {
+  const MannequinProject project(all_inputs + "variables: {k: 1 / x}\noutput: {
+  type:
+    lerp, poses : [ idle, walk ], value : k / y}");
+  const Finished done = project.run({"explore", "graph.yaml", "-o", "found"});
+  for (const char* part : {"`1 / x` is not", "`k / y` is not", "2/2 choices"}) CHECK(says(done.out, part));
 }
 
 TEST_CASE("explore keeps to held inputs and rates, and replaces only its own files") {

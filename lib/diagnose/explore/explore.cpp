@@ -131,17 +131,18 @@ class Editor {
     };
     std::vector<std::string> names;
     std::string title;
-    bool changes_state = false;
+    bool changes_state = false, fades = false;
     for (const size_t index : parts) {
       const Coverage::Part& part = blank_.parts()[index];
       const bool is_transition = part.kind == Coverage::Kind::transition;
       names.insert(is_transition ? names.begin() : names.end(), part.name);
       if (is_transition || !changes_state) title = part.name;
       changes_state = changes_state || is_transition;
+      fades = fades || part.kind != Coverage::Kind::sample;
     }
     Script script = shrunk(stage_, find, shows);
-    // A transition on the first frame has no fade, so a golden would not show it.
-    script = changes_state ? shrunk(stage_, paced(stage_, script, shows), shows) : hoisted(script, shows);
+    // A change on the first frame has no fade, so a golden would not show it.
+    script = fades ? shrunk(stage_, paced(stage_, script, shows), shows) : hoisted(script, shows);
     Script with_tail = script;
     with_tail.end = std::min(script.end + stage_.ticks_in(1), stage_.last_tick);
     if (add_plain(title, with_tail, names)) return with_tail;
@@ -186,14 +187,15 @@ const char* reason_for(Coverage::Kind kind, Search::Progress progress) {
 
 Exploration::Exploration(const Scenario& scenario, const ExploreOptions& options) : coverage(*scenario.loaded->graph) {
   using namespace exploring;
-  constexpr int rounds = 12, wanders = 2;
+  constexpr int rounds = 12;
   const Stage stage(scenario);
   Search search(stage, options.seed);
   search.cover(rounds * options.effort);
   search.seek_infinities();
   std::vector<Script> suspects = search.enter_rings(), strolls;
-  strolls.reserve(static_cast<size_t>(wanders) * options.effort);
-  for (int i = 0; i < wanders * options.effort; ++i) strolls.push_back(search.wander());
+  for (int i = 0; i < options.effort; ++i) {
+    for (Script& script : search.stir_expressions()) strolls.push_back(std::move(script));
+  }
 
   Editor editor(stage, options, *this);
   std::vector<Script> scripts = editor.add_cover(search.finds);

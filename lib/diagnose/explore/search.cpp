@@ -70,6 +70,12 @@ bool Search::tick(Outing& outing, const Setting& setting) {
   return !outing.over;
 }
 
+// Triggers fire only on the first tick.
+void Search::hold(Outing& outing, const Setting& setting, double seconds) {
+  if (!tick(outing, setting)) return;
+  for (int64_t left = stage_.ticks_in(seconds) - 1; left > 0 && tick(outing, outing.walk.setting());) --left;
+}
+
 // As near to the aim as the walk can be without leaving its place, so that smoothed values are on their way.
 Setting Search::while_waiting(Outing& outing, const Plan& plan, const Setting& aim, int& solves) {
   const Walk& walk = outing.walk;
@@ -188,8 +194,7 @@ void Search::attempt(size_t index, int round) {
     for (size_t presses = 1 + dice_.below(6); presses > 0; --presses) {
       Setting setting = outing.walk.setting();
       solver_.scatter(everything_, setting, 3);
-      for (size_t ticks = 1 + dice_.below(20); ticks > 0 && tick(outing, setting); --ticks)
-        setting = outing.walk.setting();
+      hold(outing, setting, static_cast<double>(dice_.below(20)) / 30);
     }
   }
   chase(outing, target);
@@ -238,13 +243,15 @@ void Search::seek_infinities() {
         target.then = hazard;
         Outing outing{start_for(target, 0), 1};
         // A plan shuns inputs that stop a variable, so those are tried without one.
-        const Solver::Solution stop = solver_.solve({.need = hazard, .may_break = true}, outing.walk, Horizon::settled,
-                                                    outing.walk.setting(), tries_to_aim);
+        const Problem problem{hazard, planner_.plan({target.node}, outing.walk, 0).move.wishes, -1, true};
+        const Solver::Solution stop =
+            solver_.solve(problem, outing.walk, Horizon::settled, outing.walk.setting(), tries_to_aim);
+        const size_t known = stops.size();
         if (stop.met) {
           Outing direct = outing;
-          for (int64_t left = stage_.ticks_in(4); left > 0 && tick(direct, stop.setting);) --left;
+          hold(direct, stop.setting, 4);
           finish(direct);
-          if (direct.over) continue;
+          if (stops.size() > known) continue;
         }
         chase(outing, target);
         finish(outing);
@@ -282,17 +289,35 @@ std::vector<Script> Search::enter_rings() {
   return scripts;
 }
 
-Script Search::wander() {
-  constexpr int changes = 16;
+Script Search::stir(const Node& node, const Expression& expression) {
+  constexpr int changes = 4;
   Outing outing{Walk(stage_)};
-  Setting setting = stage_.start;
+  chase(outing, {&node});
+  hold(outing, outing.walk.setting(), 0.5);
   for (int change = 0; change < changes; ++change) {
-    for (int64_t left = stage_.ticks_in(0.5); left > 0 && tick(outing, setting); --left)
-      setting = outing.walk.setting();
-    solver_.scatter(everything_, setting, 3);
+    Setting setting = outing.walk.setting();
+    if (expression.type() == Type::boolean) {
+      const bool holds = solver_.meets(Need::truth(expression, true), outing.walk, setting);
+      const Problem flip{Need::truth(expression, !holds), planner_.plan({&node}, outing.walk, 0).move.wishes};
+      setting = solver_.solve(flip, outing.walk, Horizon::settled, setting, tries_on_the_way).setting;
+    } else {
+      solver_.scatter(Need::truth(expression, true), setting, 1);
+    }
+    hold(outing, setting, 0.7);
   }
   finish(outing);
   return outing.walk.script;
+}
+
+std::vector<Script> Search::stir_expressions() {
+  std::vector<Script> scripts;
+  for (const std::unique_ptr<Node>& node : stage_.graph.nodes) {
+    for (const auto& [key, expression] : node->expressions) {
+      if (node->used && node->type != "state_machine" && !expression.is_constant())
+        scripts.push_back(stir(*node, expression));
+    }
+  }
+  return scripts;
 }
 
 }  // namespace posebake::exploring

@@ -19,8 +19,8 @@ class Search {
   // Scripts that end where the rules of a ring of states all hold.
   std::vector<Script> enter_rings();
 
-  // A script that changes one input after another at a player's pace.
-  Script wander();
+  // For each expression of a node but the rules of transitions, a script that changes its value a few times.
+  std::vector<Script> stir_expressions();
 
   Coverage coverage;
   std::vector<Script> finds;       // each reached something new
@@ -39,6 +39,8 @@ class Search {
   void bring_about(Outing& outing, const Plan& plan, const Setting& aim);
   Setting while_waiting(Outing& outing, const Plan& plan, const Setting& aim, int& solves);
   bool tick(Outing& outing, const Setting& setting);
+  void hold(Outing& outing, const Setting& setting, double seconds);
+  Script stir(const Node& node, const Expression& expression);
   void remember(const Walk& walk);
 
   const Stage& stage_;

@@ -195,9 +195,10 @@ output: cut
 }
 
 TEST_CASE("explore gets past default inputs that are not finite") {
-  const MannequinProject project(all_inputs + "variables: {k: 1 / x}\noutput: {
-  type:
-    lerp, poses : [ idle, walk ], value : k / y}");
+  const MannequinProject project(all_inputs + R"(
+variables: {k: 1 / x}
+output: {type: lerp, poses: [idle, walk], value: k / y}
+)");
   const Finished done = project.run({"explore", "graph.yaml", "-o", "found"});
   for (const char* part : {"`1 / x` is not", "`k / y` is not", "2/2 choices"}) CHECK(says(done.out, part));
 }

@@ -6,6 +6,8 @@
 
 #include "base/limits.h"
 #include "diagnose/assertions.h"
+#include "diagnose/report/comparison_page.h"
+#include "diagnose/report/run_page.h"
 #include "io/export/bake_file.h"
 #include "io/folders.h"
 #include "io/output_path.h"
@@ -66,7 +68,7 @@ class Verifier {
       result.lines.resize(1);
     }
     add_failures(assertions.failures(), result);
-    keep_if_failed(job, result);
+    keep_if_failed(job, std::move(difference.comparison), result);
     return result;
   }
 
@@ -93,19 +95,37 @@ class Verifier {
   }
 
   // That it cannot be kept, as in a read-only checkout, must not hide the mismatch.
-  void keep_if_failed(RunningJob& job, JobResult& result) const {
+  void keep_if_failed(RunningJob& job, std::optional<Comparison> comparison, JobResult& result) const {
     const bool keeps = result.outcome == Outcome::mismatch && !verify_.keep.empty();
     if (!keeps && !has_kept_before_) return;
     const std::filesystem::path kept = verify_.keep / (job.name + ".failed.glb");
+    const std::filesystem::path page = verify_.keep / (job.name + ".failed.html");
     try {
+      remove_file(page);
       if (!keeps) return remove_file(kept);
       OutputFile out(kept);
       bake_into(out, Format::glb, job.run(), meshes_if_sound(job), {});
       out.commit();
       result.lines.push_back("the bake is kept in " + kept.string());
+      write_failure_page(job, std::move(comparison), page);
+      result.lines.push_back("see it in " + page.string());
     } catch (const Error& error) {
       job.warnings.push_back(error.diagnostic());
     }
+  }
+
+  // With no poses to overlay, as for a hash golden or a failed assertion, the page shows the run.
+  static void write_failure_page(RunningJob& job, std::optional<Comparison> comparison,
+                                 const std::filesystem::path& path) {
+    OutputFile out(path);
+    const Model* model = meshes_if_sound(job);
+    if (comparison) {
+      write_comparison_page(std::move(*comparison), {"the golden of " + job.name, "the bake"}, out, job.warnings,
+                            model);
+    } else {
+      write_run_page(job.run(), {job.name, "", model, job.keys["assertions"]}, out, job.warnings);
+    }
+    out.commit();
   }
 
   static const Model* meshes_if_sound(RunningJob& job) {

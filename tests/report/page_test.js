@@ -1,6 +1,6 @@
 // page_test.js POSEBAKE: makes pages with the program, and uses them in headless Chromium.
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 
@@ -120,4 +120,35 @@ test('a comparison opens at its worst frame and plots the error', async () => {
   assert.equal(await reading(page, 'position error'), '0 mm');
   assert.deepEqual(faults, []);
   await page.close();
+});
+
+test('a failed verify leaves an overlay, or the run if there are no poses to overlay, until the job passes', async () => {
+  /** @param {number} speed */
+  const writeManifest = (speed) => {
+    const job = { graph: source('awkward.yaml'), duration: 1, set: { speed } };
+    const jobs = [
+      { name: 'poses', ...job },
+      { name: 'digest', golden: 'hash', ...job },
+    ];
+    writeFileSync(join(folder, 'jobs.yaml'), JSON.stringify({ jobs }));
+  };
+  writeManifest(0);
+  posebake(['verify', 'jobs.yaml', '--update']);
+  writeManifest(2);
+  assert.match(posebake(['verify', 'jobs.yaml'], 1).stdout, /poses\.failed\.html/);
+  const [overlay, run] = ['poses', 'digest'].map((name) => join(folder, 'failed', `${name}.failed.html`));
+  /** @type {[string, string, RegExp][]} */
+  const expected = [
+    [overlay, 'past the tolerance', /true/],
+    [run, 'speed', /^2$/],
+  ];
+  for (const [file, row, value] of expected) {
+    const { page, faults } = await open(browser, file, { webgl: false });
+    assert.match(await reading(page, row), value);
+    assert.deepEqual(faults, []);
+    await page.close();
+  }
+  writeManifest(0);
+  posebake(['verify', 'jobs.yaml']);
+  assert.ok(!existsSync(overlay) && !existsSync(run));
 });

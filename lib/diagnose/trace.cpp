@@ -31,11 +31,16 @@ class Choice {
     for (size_t i = 0; i < patterns_.size(); ++i) {
       if (used_[i]) continue;
       const std::string& text = patterns_[i].text();
-      patterns_[i].fail(fmt::format("the trace has no field \"{}\"", text), suggestion(text, paths_, "fields"));
+      patterns_[i].fail(fmt::format("the trace has no field \"{}\"", text), remedy_for(text));
     }
   }
 
  private:
+  std::string remedy_for(const std::string& wrong) const {
+    const std::string hint = suggestion(wrong, paths_, "fields");
+    return hint.starts_with("did you mean") ? hint : "the first line of a csv trace without --only lists them all";
+  }
+
   bool matches(const std::string& path) {
     const std::string brief = path.substr(path.find('.') + 1);
     paths_.push_back(brief);

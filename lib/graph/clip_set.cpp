@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/time.h"
 #include "graph/joints.h"
+#include "rig/noise.h"
 
 namespace posebake {
 namespace {
@@ -272,6 +273,7 @@ const GraphClip& ClipSet::use(const Value& name, const Rig& rig, const std::func
   }
   if (entry.mirrored) take = mirror().of_take(take, rig);
   note_channels(take, skeleton_, clip);
+  remove_export_noise(take, skeleton_);
   const double end = entry.start + clip.duration;
   if (entry.root_motion) clip.root_motion = RootMotion::extract(take, skeleton_, *entry.root_motion, entry.start, end);
   clip.keys.emplace(take, skeleton_, entry.start, end);

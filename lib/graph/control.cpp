@@ -19,7 +19,7 @@ Control::Control(const Graph& graph, FrameRate tick_rate)
 }
 
 void Control::run_tick(Recipe* recipe) {
-  if (tick_ >= 0) answer_queries();
+  if (tick_ >= 0 && !graph_->program.queries().empty()) answer_queries();
   values.slots[Values::time_slot] = next_time();
   values.frame = ++tick_;
   values.slots[Values::dt_slot] = dt();

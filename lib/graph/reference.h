@@ -37,6 +37,8 @@ class ClipDifference {
     return fixed_.empty() ? recipe.add(reference.subtract, {PoseRef::of(*keys_, time)}) : PoseRef::of(fixed_);
   }
 
+  bool may_turn(const PoseLayout& layout, int joint) const { return fixed_.empty() || fixed_[layout.mark(joint)] != 0; }
+
  private:
   const Clip* keys_;
   Rows fixed_;

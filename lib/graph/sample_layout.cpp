@@ -53,6 +53,7 @@ Axis read_axis(const Value& source, const std::vector<double>& values, NodeLoade
     if (axis.most - axis.least < 1 / farthest) range->fail("this range is empty", "put the least value first");
   }
   if (axis.wraps && axis.most == axis.least) source.fail("an axis that wraps needs a range", "add range: [-180, 180]");
+  if (axis.most - axis.least >= 1 / farthest) axis.inverse_range = 1 / (axis.most - axis.least);
   return axis;
 }
 

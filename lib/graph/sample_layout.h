@@ -14,6 +14,7 @@ struct Axis {
   double most = 0;
   bool wraps = false;
   double smoothing = 0;
+  double inverse_range = 1;
 
   // Clamped to the range, or wrapped into it.
   double bounded(double x) const {
@@ -22,8 +23,8 @@ struct Axis {
   }
 
   // As a SampleMap has it, and back.
-  double scaled(double x) const { return most > least ? (x - least) / (most - least) : x - least; }
-  double unscaled(double part) const { return least + part * (most > least ? most - least : 1); }
+  double scaled(double x) const { return (x - least) * inverse_range; }
+  double unscaled(double part) const { return least + part / inverse_range; }
 };
 
 struct Sample {

@@ -9,9 +9,6 @@
 namespace posebake {
 namespace {
 
-// A weight this small comes from rounding, as on an edge or at a sample's own place.
-constexpr double negligible_weight = 1e-9;
-
 double squared_distance(const Point& a, const Point& b) {
   return (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]);
 }
@@ -47,13 +44,21 @@ SampleMap::SampleMap(const std::vector<Site>& sites, std::array<bool, 2> wraps) 
   std::vector<Point> points;
   for (const Site& site : sites_) points.push_back(site.at);
   triangles_ = triangulate(points, ranks);
-  for (const auto& [a, b, c] : triangles_) {
+  find_edges();
+  for (Triangle& corners : triangles_) {
+    std::sort(corners.begin(), corners.end(),
+              [&](int i, int j) { return std::pair(sites_[i].sample, i) < std::pair(sites_[j].sample, j); });
+    const auto [a, b, c] = corners;
+    const std::array samples{sites_[a].sample, sites_[b].sample, sites_[c].sample};
     const Point& o = points[a];
     const double ux = points[b][0] - o[0], uy = points[b][1] - o[1], vx = points[c][0] - o[0], vy = points[c][1] - o[1];
     const double area = ux * vy - uy * vx;
-    barycentrics_.push_back({o, {vy / area, -vx / area}, {-uy / area, ux / area}});
+    barycentrics_.push_back({o,
+                             {vy / area, -vx / area},
+                             {-uy / area, ux / area},
+                             samples,
+                             samples[0] != samples[1] && samples[1] != samples[2]});
   }
-  find_edges();
 }
 
 void SampleMap::find_edges() {
@@ -106,19 +111,27 @@ void SampleMap::set_weights(const Triangle& corners, std::array<double, 3> parts
 }
 
 bool SampleMap::weigh_inside(const Point& at, int triangle, std::vector<SampleWeight>& weights) const {
-  const Barycentric& form = barycentrics_[triangle];
-  const double x = at[0] - form.origin[0], y = at[1] - form.origin[1];
-  const double second = form.second[0] * x + form.second[1] * y, third = form.third[0] * x + form.third[1] * y;
-  const double first = 1 - second - third;
-  if (std::min(first, std::min(second, third)) < -negligible_weight) return false;
-  set_weights(triangles_[triangle], {first, second, third}, weights);
+  const std::array<double, 3> parts = barycentrics_[triangle].parts(at);
+  if (std::min({parts[0], parts[1], parts[2]}) < -negligible_weight) return false;
+  set_weights(triangles_[triangle], parts, weights);
   return true;
+}
+
+// Along a line the edges are in order, and only one can be nearest.
+std::span<const std::array<int, 2>> SampleMap::edges_near(const Point& at) const {
+  if (!triangles_.empty() || edges_.empty()) return edges_;
+  const Point &first = sites_[edges_.front()[0]].at, &last = sites_[edges_.back()[1]].at;
+  const auto is_passed = [&](const std::array<int, 2>& edge) {
+    const Point& end = sites_[edge[1]].at;
+    return (at[0] - end[0]) * (last[0] - first[0]) + (at[1] - end[1]) * (last[1] - first[1]) > 0;
+  };
+  return {std::partition_point(edges_.begin(), edges_.end() - 1, is_passed), 1};
 }
 
 void SampleMap::weigh_on_edges(const Point& at, std::vector<SampleWeight>& weights) const {
   Triangle corners{};
   double nearest = std::numeric_limits<double>::infinity(), part = 0;
-  for (const auto& [from, to] : edges_) {
+  for (const auto& [from, to] : edges_near(at)) {
     const Point &a = sites_[from].at, &b = sites_[to].at;
     const double dx = b[0] - a[0], dy = b[1] - a[1];
     const double t = std::clamp(((at[0] - a[0]) * dx + (at[1] - a[1]) * dy) / (dx * dx + dy * dy), 0.0, 1.0);
@@ -131,7 +144,7 @@ void SampleMap::weigh_on_edges(const Point& at, std::vector<SampleWeight>& weigh
   set_weights(corners, {1 - part, part, 0}, weights);
 }
 
-void SampleMap::weigh(const Point& at, int& hint, std::vector<SampleWeight>& weights) const {
+void SampleMap::search(const Point& at, int& hint, std::vector<SampleWeight>& weights) const {
   const int count = static_cast<int>(triangles_.size());
   if (count > 0 && weigh_inside(at, hint, weights)) return;
   for (int triangle = 0; triangle < count; ++triangle) {

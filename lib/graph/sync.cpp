@@ -59,6 +59,9 @@ SyncTrack::SyncTrack(const GraphClip& clip, bool loops)
       rate_(clip.rate),
       lap_(clip.rate == 0 ? 0 : clip.duration / std::abs(clip.rate)),
       loops_(loops),
+      plain_until_(clip.rate <= 0 ? 0
+                   : lap_ == 0    ? 1
+                                  : 1 - 2 * time_tolerance / lap_),
       times_{0, lap_} {}
 
 std::vector<SyncTrack> SyncTrack::by_markers(std::span<const GraphClip* const> clips, bool loops, const Place& place) {
@@ -67,6 +70,7 @@ std::vector<SyncTrack> SyncTrack::by_markers(std::span<const GraphClip* const> c
   const GraphClip* example = nullptr;
   for (const GraphClip* clip : clips) {
     SyncTrack& track = tracks.emplace_back(*clip, loops);
+    track.plain_until_ = 0;
     if (track.lap_ == 0 || (clip->markers && clip->markers->empty())) continue;
     if (!clip->markers) {
       throw Error(place, fmt::format("\"{}\" has no markers to sync by", clip->name),
@@ -109,7 +113,7 @@ SyncTrack::Spot SyncTrack::spot_at(double coordinate) const {
   return reached(seconds, 2 * lap_) ? Spot{laps + 2, 0} : Spot{laps + 1, seconds - lap_};
 }
 
-Stride SyncTrack::stride(double from, double to) const {
+Stride SyncTrack::any_stride(double from, double to) const {
   if (lap_ == 0) return {};
   const Spot a = spot_at(from), b = spot_at(to);
   if (rate_ > 0) return {a.seconds * rate_, b.seconds * rate_, b.laps - a.laps};

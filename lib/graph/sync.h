@@ -20,7 +20,10 @@ class SyncTrack {
   double lap_seconds() const { return lap_; }
   int intervals() const { return static_cast<int>(times_.size()) - 1; }
 
-  Stride stride(double from, double to) const;
+  Stride stride(double from, double to) const {
+    const bool plain = from >= 0 && to >= 0 && from < plain_until_ && to < plain_until_;
+    return plain ? Stride{from * duration_, to * duration_} : any_stride(from, to);
+  }
   double coordinate_at(double seconds) const;
 
   // The coordinate after the clip has played on by itself.
@@ -33,11 +36,13 @@ class SyncTrack {
   };
 
   Spot spot_at(double coordinate) const;
+  Stride any_stride(double from, double to) const;
 
   double duration_;
   double rate_;
   double lap_;
   bool loops_;
+  double plain_until_;         // up to this coordinate, time is just its share of the duration
   std::vector<double> times_;  // played seconds of each marker, and then of the first again, a lap later
 };
 

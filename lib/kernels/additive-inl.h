@@ -25,7 +25,8 @@ HWY_INLINE void add_groups(const PoseLayout& layout, const float* base, const fl
   for (int i = layout.first_group(); i < scales; i += width) {
     store(load(base + i) + load(difference + i) * weight, out + i);
   }
-  for (int i = scales; i < curves; i += width) store(load(base + i) * (all(1) + load(difference + i) * weight), out + i);
+  for (int i = scales; i < curves; i += width)
+    store(load(base + i) * (all(1) + load(difference + i) * weight), out + i);
   for (int i = curves; i < end; i += width) store(load(base + i) + load(difference + i) * weight, out + i);
 }
 
@@ -76,23 +77,31 @@ inline void add(const PoseLayout& layout, const float* base, const float* differ
   add_groups(layout, base, difference, all(weight), out);
 }
 
+// `tree` need only list the joints that the difference marks, and their ancestors.
 inline void add_in_mesh(const PoseLayout& layout, const Hierarchy& tree, const float* base, const float* difference,
                         float weight, float* scratch, float* out) {
   float* mesh = quaternion_list(layout, scratch, 0);
-  float* parents = quaternion_list(layout, scratch, 1);
+  float* turned_list = quaternion_list(layout, scratch, 1);
+  float* parents = quaternion_list(layout, scratch, 2);
+  const int end = tree.joints.empty() ? 0 : tree.joints.back() + 1;
   accumulate(tree, base, mesh);
   add_groups(layout, base, difference, all(weight), out);
-  for (int joint = 0; joint < layout.blocks * lanes; joint += width) {
+  int joint = 0;
+  for (; joint < end; joint += width) {
     const int at = PoseLayout::rotation(joint);
     const Rotations turned = product(part_of_turn(difference + at, weight), load_listed(mesh, joint));
     store_rotations(turned, out + at);
-    store_listed(choose(real_joints(layout, joint), turned, no_rotations()), mesh, joint);
+    store_listed(turned, turned_list, joint);
   }
-  list_parents(tree, mesh, parents);
-  for (int joint = 0; joint < layout.blocks * lanes; joint += width) {
+  list_parents(tree, turned_list, parents);
+  for (; joint < layout.blocks * lanes; joint += width) {
+    store_rotations(load_rotations(base + PoseLayout::rotation(joint)), out + PoseLayout::rotation(joint));
+  }
+  for (joint = 0; joint < end; joint += width) {
     const int at = PoseLayout::rotation(joint);
     const Rotations local = unit(product(inverses(load_listed(parents, joint)), load_rotations(out + at)));
-    store_rotations(choose(load(difference + layout.mark(joint)) == all(0), load_rotations(base + at), local), out + at);
+    store_rotations(choose(load(difference + layout.mark(joint)) == all(0), load_rotations(base + at), local),
+                    out + at);
   }
 }
 

@@ -39,23 +39,6 @@ constexpr Kernels table{"",    mix,           subtract, subtract_in_mesh, add,  
 #if HWY_ONCE
 namespace posebake {
 
-void MixSource::play(const Clip& clip, double time) {
-  still = clip.first_pose();
-  offsets = clip.offsets();
-  const Clip::Position position = clip.locate(time);
-  from = position.from;
-  to = position.to;
-  fraction = position.fraction;
-  // The series of sin(t * arc) / sin(arc) in cos(arc) - 1; each term follows from the one before.
-  const auto expand = [](float t, float(&terms)[3]) {
-    terms[0] = t * ((t * t - 1) * (1.0F / 3));
-    terms[1] = terms[0] * ((t * t - 4) * (1.0F / 10));
-    terms[2] = terms[1] * ((t * t - 9) * (1.0F / 21));
-  };
-  expand(1 - fraction, leaving);
-  expand(fraction, arriving);
-}
-
 const std::vector<Kernels>& available_kernels() {
   static const std::vector<Kernels> available = [] {
     std::vector<Kernels> found;

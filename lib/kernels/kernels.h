@@ -16,6 +16,7 @@ namespace posebake {
 struct MixSource {
   const float* still = nullptr;      // a whole pose, read wherever `offsets` is -1
   const int32_t* offsets = nullptr;  // as Clip::offsets
+  uint64_t groups_at_rest = 0;       // as Clip::groups_at_rest
   const float* from = nullptr;
   const float* to = nullptr;
   float fraction = 0;
@@ -27,7 +28,25 @@ struct MixSource {
   float leaving[3] = {};
   float arriving[3] = {};
 
-  void play(const Clip& clip, double time);
+  void play(const Clip& clip, double time) {
+    still = clip.first_pose();
+    offsets = clip.offsets();
+    groups_at_rest = clip.groups_at_rest();
+    const Clip::Position position = clip.locate(time);
+    from = position.from;
+    to = position.to;
+    fraction = position.fraction;
+    expand(1 - fraction, leaving);
+    expand(fraction, arriving);
+  }
+
+ private:
+  // The series of sin(t * arc) / sin(arc) in cos(arc) - 1; each term follows from the one before.
+  static void expand(float t, float (&terms)[3]) {
+    terms[0] = t * ((t * t - 1) * (1.0F / 3));
+    terms[1] = terms[0] * ((t * t - 4) * (1.0F / 10));
+    terms[2] = terms[1] * ((t * t - 9) * (1.0F / 21));
+  }
 };
 
 // The joints whose mesh-space rotation is needed, parents first and with all their ancestors.

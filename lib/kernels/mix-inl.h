@@ -42,36 +42,76 @@ HWY_INLINE Triples sample_group(const MixSource& source, int unit, int start, in
                 all(source.fraction));
 }
 
-HWY_INLINE Rotations mix_rotations(std::span<const MixSource> sources, int block, int lane) {
-  const Rotations first = sample_rotations(sources[0], block, lane);
-  if (sources.size() == 1) return first;
-  Rotations sum = times(first, all(sources[0].weight));
-  Choice unchanged = hn::FirstN(tag, width);
-  for (const MixSource& source : sources.subspan(1)) {
-    const Rotations next = sample_rotations(source, block, lane);
-    unchanged = hn::And(unchanged, equal(first, next));
-    sum = plus(sum, times(next, signed_weight(sum, next, all(source.weight))));
+// Sampling, summing and normalising are each a long chain of dependent steps. Done one after another for a joint, the
+// processor would mostly wait; done in turn for a batch of joints, it overlaps them.
+constexpr int batch_blocks = 4;
+
+struct Batch {
+  alignas(64) float first[batch_blocks * rotation_floats];  // the first source's rotations
+  alignas(64) float next[batch_blocks * rotation_floats];
+  alignas(64) float differing_bits[batch_blocks * lanes];
+};
+
+template <class Work>
+HWY_INLINE void for_each_vector(int blocks, Work work) {
+  for (int block = 0; block < blocks; ++block) {
+    for (int lane = 0; lane < lanes; lane += width) work(block, lane, block * rotation_floats + lane);
   }
-  return choose(unchanged, first, unit(sum));
+}
+
+HWY_INLINE void sample_blocks(const MixSource& source, int first_block, int blocks, float* HWY_RESTRICT out) {
+  const MixSource own = source;
+  for_each_vector(blocks, [&](int block, int lane, int at) HWY_ATTR {
+    store_rotations(sample_rotations(own, first_block + block, lane), out + at);
+  });
+}
+
+HWY_INLINE void mix_batch(std::span<const MixSource> sources, int first_block, int blocks, float* HWY_RESTRICT out) {
+  Batch batch;
+  sample_blocks(sources[0], first_block, blocks, batch.first);
+  for (size_t i = 1; i < sources.size(); ++i) {
+    sample_blocks(sources[i], first_block, blocks, batch.next);
+    for_each_vector(blocks, [&](int block, int lane, int at) HWY_ATTR {
+      const Rotations first = load_rotations(batch.first + at), next = load_rotations(batch.next + at);
+      const Rotations sum = i == 1 ? times(first, all(sources[0].weight)) : load_rotations(out + at);
+      store_rotations(plus(sum, times(next, signed_weight(sum, next, all(sources[i].weight)))), out + at);
+      float* differing = batch.differing_bits + block * lanes + lane;
+      store(or_differing_bits(i == 1 ? all(0) : load(differing), first, next), differing);
+    });
+  }
+  for_each_vector(blocks, [&](int block, int lane, int at) HWY_ATTR {
+    const Choice unchanged = has_no_bits(load(batch.differing_bits + block * lanes + lane));
+    store_rotations(choose(unchanged, load_rotations(batch.first + at), unit(load_rotations(out + at))), out + at);
+  });
+}
+
+HWY_INLINE void mix_group(std::span<const MixSource> sources, int unit, int start, float* HWY_RESTRICT out) {
+  for (int lane = 0; lane < lanes; lane += width) {
+    Triples mean = sample_group(sources[0], unit, start, lane);
+    for (const MixSource& source : sources.subspan(1)) {
+      mean = toward(mean, sample_group(source, unit, start, lane), all(source.share));
+    }
+    store(mean.x, out + start + lane);
+    store(mean.y, out + start + lanes + lane);
+    store(mean.z, out + start + 2 * lanes + lane);
+  }
 }
 
 inline void mix(const PoseLayout& layout, std::span<const MixSource> sources, int groups, float* HWY_RESTRICT out) {
   const int blocks = layout.blocks;
-  for (int block = 0; block < blocks; ++block) {
-    for (int lane = 0; lane < lanes; lane += width) {
-      store_rotations(mix_rotations(sources, block, lane), out + block * rotation_floats + lane);
-    }
+  if (sources.size() == 1) sample_blocks(sources[0], 0, blocks, out);
+  for (int block = 0; sources.size() > 1 && block < blocks; block += batch_blocks) {
+    mix_batch(sources, block, std::min(batch_blocks, blocks - block), out + block * rotation_floats);
   }
-  for (int group = 0; group < groups; ++group) {
+  uint64_t at_rest = ~uint64_t{0};
+  for (const MixSource& source : sources) at_rest &= source.groups_at_rest;
+  const float* rest = sources[0].still;
+  for (int group = 0; group < groups; ++group, at_rest >>= 1) {
     const int start = blocks * rotation_floats + group * group_floats;
-    for (int lane = 0; lane < lanes; lane += width) {
-      Triples mean = sample_group(sources[0], blocks + group, start, lane);
-      for (const MixSource& source : sources.subspan(1)) {
-        mean = toward(mean, sample_group(source, blocks + group, start, lane), all(source.share));
-      }
-      store(mean.x, out + start + lane);
-      store(mean.y, out + start + lanes + lane);
-      store(mean.z, out + start + 2 * lanes + lane);
+    if ((at_rest & 1) == 0) {
+      mix_group(sources, blocks + group, start, out);
+    } else {
+      for (int i = 0; i < group_floats; i += width) store(load(rest + start + i), out + start + i);
     }
   }
 }

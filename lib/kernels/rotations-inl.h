@@ -9,6 +9,7 @@
 #include <hwy/highway.h>
 
 #include "kernels/kernels.h"
+#include "rig/noise.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace posebake::HWY_NAMESPACE {
@@ -65,17 +66,29 @@ HWY_INLINE Rotations choose(Choice first, const Rotations& a, const Rotations& b
           hn::IfThenElse(first, a.w, b.w)};
 }
 
-// `weight`, negated where the two are on opposite sides.
+// `weight`, negated where the two are on opposite sides. Adding 0 keeps a product of -0 from counting as negative.
 HWY_INLINE Floats signed_weight(const Rotations& a, const Rotations& b, Floats weight) {
-  return hn::IfThenElse(dots(a, b) < all(0), hn::Neg(weight), weight);
+  return hn::Xor(weight, hn::And(dots(a, b) + all(0), hn::SignBit(tag)));
 }
 
 HWY_INLINE Choice equal(const Rotations& a, const Rotations& b) {
   return hn::And(hn::And(a.x == b.x, a.y == b.y), hn::And(a.z == b.z, a.w == b.w));
 }
 
+HWY_INLINE Floats or_differing_bits(Floats bits, const Rotations& a, const Rotations& b) {
+  return hn::Or(hn::Or(hn::Or(hn::Or(bits, hn::Xor(a.x, b.x)), hn::Xor(a.y, b.y)), hn::Xor(a.z, b.z)),
+                hn::Xor(a.w, b.w));
+}
+
+HWY_INLINE Choice has_no_bits(Floats bits) {
+  const hn::RebindToSigned<Tag> integers;
+  return hn::RebindMask(tag, hn::BitCast(integers, bits) == hn::Zero(integers));
+}
+
+// But for an exporter's noise.
 HWY_INLINE Choice same_turn(const Rotations& a, const Rotations& b) {
-  return equal(a, times(b, signed_weight(a, b, all(1))));
+  const Rotations gap = plus(a, times(b, signed_weight(a, b, all(-1))));
+  return dots(gap, gap) <= all(static_cast<float>(export_noise * export_noise));
 }
 
 HWY_INLINE Rotations blend(const Rotations& a, const Rotations& b, Floats share) {

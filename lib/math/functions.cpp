@@ -46,9 +46,8 @@ double atan_of_slope(double slope) {
 
 }  // namespace
 
-double normalize_angle(double angle) {
-  if (angle > -180 && angle <= 180) return angle;
-  angle = std::fmod(angle, 360);  // exact by definition
+double normalize_wide_angle(double angle) {
+  if (std::abs(angle) >= 540) angle = std::fmod(angle, 360);  // exact by definition, but slow
   if (angle > 180) return angle - 360;
   return angle <= -180 ? angle + 360 : angle + 0.0;
 }

@@ -30,6 +30,9 @@ double exp(double x);
 double log(double x);
 
 // The same direction, in (-180, 180].
-double normalize_angle(double angle);
+double normalize_wide_angle(double angle);
+inline double normalize_angle(double angle) {
+  return angle > -180 && angle <= 180 ? angle : normalize_wide_angle(angle);
+}
 
 }  // namespace posebake::math

@@ -28,7 +28,8 @@ void run_mix_differences(PosePass& pass, Inputs inputs, Numbers /*numbers*/, flo
 }
 
 void run_add(PosePass& pass, Inputs inputs, Numbers numbers, float* out) {
-  pass.kernels().add(pass.rig().layout, pass.read(inputs[0]), pass.read(inputs[1]), static_cast<float>(numbers[0]), out);
+  pass.kernels().add(pass.rig().layout, pass.read(inputs[0]), pass.read(inputs[1]), static_cast<float>(numbers[0]),
+                     out);
 }
 
 void run_add_in_mesh(PosePass& pass, Inputs inputs, Numbers numbers, float* out) {
@@ -70,9 +71,7 @@ std::vector<int32_t> with_ancestors(const Rig& rig, Test wanted) {
 
 }  // namespace
 
-PoseRef mix_poses(Recipe& recipe, Inputs inputs) {
-  return inputs.size() == 1 ? inputs[0] : recipe.add(plain<run_mix>, inputs);
-}
+const Operation& pose_mix = plain<run_mix>;
 
 PoseRef mix_differences(Recipe& recipe, Inputs inputs) {
   return inputs.size() == 1 ? inputs[0] : recipe.add(plain<run_mix_differences>, inputs);
@@ -115,12 +114,19 @@ void Subtract::run(PosePass& pass, Inputs inputs, Numbers /*numbers*/, float* ou
                                   reference_in_mesh_.data(), pass.scratch(), out);
 }
 
+AddToSomeInMesh::AddToSomeInMesh(const Rig& rig, const std::vector<bool>& turned)
+    : joints_(with_ancestors(rig, [&](int joint) { return turned[joint]; })) {}
+
+void AddToSomeInMesh::run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const {
+  pass.kernels().add_in_mesh(pass.rig().layout, {pass.rig().parents, joints_}, pass.read(inputs[0]),
+                             pass.read(inputs[1]), static_cast<float>(numbers[0]), pass.scratch(), out);
+}
+
 BlendLayer::BlendLayer(const Rig& rig, Rows shares, Space space) : shares_(std::move(shares)), space_(space) {
   const auto above = [&](int joint) { return shares_[rig.parents[joint] < 0 ? joint : rig.parents[joint]]; };
   touched_ = with_ancestors(rig, [&](int joint) { return shares_[joint] != 0 || above(joint) != 0; });
-  seam_ = with_ancestors(rig, [&](int joint) {
-    return shares_[joint] != above(joint) || (shares_[joint] != 0 && shares_[joint] != 1);
-  });
+  seam_ = with_ancestors(
+      rig, [&](int joint) { return shares_[joint] != above(joint) || (shares_[joint] != 0 && shares_[joint] != 1); });
 }
 
 void BlendLayer::run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const {

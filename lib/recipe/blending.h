@@ -8,8 +8,12 @@ namespace posebake {
 
 enum class Space { local, mesh };
 
+extern const Operation& pose_mix;
+
 // By the inputs' weights. A single input costs no step.
-PoseRef mix_poses(Recipe& recipe, std::span<const PoseRef> inputs);
+inline PoseRef mix_poses(Recipe& recipe, std::span<const PoseRef> inputs) {
+  return inputs.size() == 1 ? inputs[0] : recipe.add(pose_mix, inputs);
+}
 PoseRef mix_differences(Recipe& recipe, std::span<const PoseRef> inputs);
 PoseRef add_difference(Recipe& recipe, const PoseRef& base, const PoseRef& difference, double weight, Space space);
 
@@ -36,6 +40,17 @@ class Subtract : public Operation {
   Rows reference_;
   Rows reference_in_mesh_;
   Space space_;
+};
+
+// As add_difference in mesh space, but faster, for differences that turn only some joints.
+class AddToSomeInMesh : public Operation {
+ public:
+  AddToSomeInMesh(const Rig& rig, const std::vector<bool>& turned);
+
+  void run(PosePass& pass, std::span<const PoseRef> inputs, std::span<const double> numbers, float* out) const override;
+
+ private:
+  std::vector<int32_t> joints_;
 };
 
 // Blends its second input over its first, by its one number times fixed shares.

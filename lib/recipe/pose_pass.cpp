@@ -60,6 +60,7 @@ void PosePass::mix(std::span<const PoseRef> inputs, int groups, float* out) {
     } else {
       source.still = read(input);
       source.offsets = nothing_moves_.data();
+      source.groups_at_rest = 0;
     }
     weight_so_far += input.weight;
     source.weight = input.weight;

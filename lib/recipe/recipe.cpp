@@ -2,14 +2,6 @@
 
 namespace posebake {
 
-PoseRef Recipe::add(const Operation& operation, std::span<const PoseRef> poses, std::span<const double> values) {
-  steps.push_back({&operation, static_cast<uint32_t>(inputs.size()), static_cast<uint32_t>(poses.size()),
-                   static_cast<uint32_t>(numbers.size()), static_cast<uint32_t>(values.size())});
-  for (const PoseRef& pose : poses) inputs.push_back(pose);
-  for (const double value : values) numbers.push_back(value);
-  return {nullptr, nullptr, 0, static_cast<int32_t>(steps.size() - 1)};
-}
-
 PoseRef Recipe::append(const Recipe& other) {
   const auto shifted = [first_step = static_cast<int32_t>(steps.size())](PoseRef pose) {
     if (pose.step >= 0) pose.step += first_step;

@@ -53,7 +53,22 @@ struct Recipe {
     snapshots.clear();
   }
 
-  PoseRef add(const Operation& operation, std::span<const PoseRef> poses, std::span<const double> values = {});
+  // A step whose inputs are the last `count` of `inputs`, and whose numbers are these.
+  PoseRef add_last(const Operation& operation, size_t count, std::span<const double> values = {}) {
+    Step& step = steps.emplace_back();
+    step.operation = &operation;
+    step.first_input = inputs.size() - count;
+    step.inputs = count;
+    step.first_number = numbers.size();
+    step.numbers = values.size();
+    for (const double value : values) numbers.push_back(value);
+    return {nullptr, nullptr, 0, static_cast<int32_t>(steps.size() - 1)};
+  }
+
+  PoseRef add(const Operation& operation, std::span<const PoseRef> poses, std::span<const double> values = {}) {
+    for (const PoseRef& pose : poses) inputs.push_back(pose);
+    return add_last(operation, poses.size(), values);
+  }
   PoseRef add(const Operation& operation, std::initializer_list<PoseRef> poses,
               std::initializer_list<double> values = {}) {
     return add(operation, std::span(poses.begin(), poses.size()), std::span(values.begin(), values.size()));

@@ -1,8 +1,8 @@
 #include "rig/clip.h"
 
-#include <algorithm>
+#include <cstring>
+#include <limits>
 
-#include "base/time.h"
 #include "rig/key_times.h"
 
 namespace posebake {
@@ -26,7 +26,7 @@ int start_of_unit(int unit, const PoseLayout& layout) {
 
 Clip::Clip(const Take& take, const Skeleton& skeleton, double start, double end) : start_(start) {
   const PoseLayout layout(skeleton);
-  first_pose_ = rest_pose(layout, skeleton);
+  const Rows rest = first_pose_ = rest_pose(layout, skeleton);
   std::vector<Channel> moving;
   const auto add = [&](const Track& track, int offset) {
     if (track.empty()) return;
@@ -53,16 +53,21 @@ Clip::Clip(const Take& take, const Skeleton& skeleton, double start, double end)
       loose_.push_back({*moving[i].track, moving[i].offset});
     }
   }
-  place_channels(dense, layout);
+  place_channels(dense, layout, rest);
   fill_keys(dense, layout);
   index_times();
 }
 
-void Clip::place_channels(const std::vector<Channel>& channels, const PoseLayout& layout) {
+void Clip::place_channels(const std::vector<Channel>& channels, const PoseLayout& layout, const Rows& rest) {
   offsets_.assign(layout.blocks + layout.groups, -1);
   for (const Channel& channel : channels) offsets_[unit_of(channel.offset, layout)] = 0;
   for (int unit = 0; unit < static_cast<int>(offsets_.size()); ++unit) {
-    if (offsets_[unit] < 0) continue;
+    if (offsets_[unit] < 0) {
+      const int first = start_of_unit(unit, layout), group = unit - layout.blocks;
+      const bool at_rest = std::memcmp(&first_pose_[first], &rest[first], group_floats * sizeof(float)) == 0;
+      if (at_rest && group >= 0 && group < 64) groups_at_rest_ |= uint64_t{1} << group;
+      continue;
+    }
     offsets_[unit] = key_floats_;
     key_floats_ += unit < layout.blocks ? moving_rotation_floats : group_floats;
   }
@@ -97,9 +102,10 @@ void Clip::fill_keys(const std::vector<Channel>& channels, const PoseLayout& lay
 }
 
 void Clip::index_times() {
-  inverse_spans_.resize(times_.size());
-  for (size_t key = 0; key + 1 < times_.size(); ++key) {
-    if (times_[key + 1] > times_[key]) inverse_spans_[key] = 1 / (times_[key + 1] - times_[key]);
+  duration_ = times_.back();
+  for (size_t key = 0; key < times_.size(); ++key) {
+    const double end = key + 1 < times_.size() ? times_[key + 1] : std::numeric_limits<double>::infinity();
+    spans_.push_back({times_[key], end, end > times_[key] ? 1 / (end - times_[key]) : 0});
   }
   buckets_.resize(4 * times_.size());
   buckets_per_second_ = duration() > 0 ? static_cast<double>(buckets_.size() - 1) / duration() : 0;
@@ -108,16 +114,6 @@ void Clip::index_times() {
     while (key + 1 < times_.size() && times_[key + 1] * buckets_per_second_ < static_cast<double>(bucket)) ++key;
     buckets_[bucket] = key;
   }
-}
-
-Clip::Position Clip::locate(double time) const {
-  time = std::clamp(time, 0.0, duration());
-  size_t key = buckets_[static_cast<int64_t>(time * buckets_per_second_)];
-  while (key + 1 < times_.size() && reached(time, times_[key + 1])) ++key;
-  const float* from = keys_.data() + key * key_floats_;
-  const double past = time - times_[key];
-  if (past <= time_tolerance) return {from, from, 0};
-  return {from, from + key_floats_, static_cast<float>(past * inverse_spans_[key])};
 }
 
 void Clip::sample_loose_tracks(double time, float* pose) const {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
+#include "base/time.h"
 #include "rig/pose.h"
 #include "rig/take.h"
 
@@ -23,14 +25,27 @@ class Clip {
   // The part of the take from `start` to `end`, which becomes time 0 to `duration()`.
   Clip(const Take& take, const Skeleton& skeleton, double start, double end);
 
-  double duration() const { return times_.back(); }
+  double duration() const { return duration_; }
   bool moves() const { return key_floats_ > 0 || !loose_.empty(); }
   const float* first_pose() const { return first_pose_.data(); }
 
   // For each rotation block and then each group: where it lies within a key, or -1 if it never moves.
   const int32_t* offsets() const { return offsets_.data(); }
 
-  Position locate(double time) const;
+  // A bit for each of the first 64 groups that holds the rest pose throughout, as most translations and scales do.
+  uint64_t groups_at_rest() const { return groups_at_rest_; }
+
+  Position locate(double time) const {
+    time = std::min(std::max(time, 0.0), duration());
+    size_t key = buckets_[static_cast<int64_t>(time * buckets_per_second_)];
+    // A bucket seldom holds more than one key, and whether that one is passed is hard to predict.
+    key += reached(time, spans_[key].end) ? 1 : 0;
+    while (reached(time, spans_[key].end)) ++key;
+    const float* from = keys_.data() + key * key_floats_;
+    const double past = time - spans_[key].start;
+    if (past <= time_tolerance) return {from, from, 0};
+    return {from, from + key_floats_, static_cast<float>(past * spans_[key].inverse_length)};
+  }
 
   // Cubic splines, and keys so scattered that shared times would take too much memory, are sampled one by one.
   bool has_loose_tracks() const { return !loose_.empty(); }
@@ -41,23 +56,28 @@ class Clip {
     const Track* track;
     int offset;  // in a pose
   };
+  struct Span {
+    double start, end, inverse_length;
+  };
   struct LooseTrack {
     Track track;
     int offset;
   };
 
-  void place_channels(const std::vector<Channel>& channels, const PoseLayout& layout);
+  void place_channels(const std::vector<Channel>& channels, const PoseLayout& layout, const Rows& rest);
   int offset_in_key(int pose_offset, const PoseLayout& layout) const;
   void fill_keys(const std::vector<Channel>& channels, const PoseLayout& layout);
   void index_times();
 
   double start_;
+  double duration_ = 0;
   Rows first_pose_;
   std::vector<int32_t> offsets_;
+  uint64_t groups_at_rest_ = 0;
   int key_floats_ = 0;
   Rows keys_;
-  std::vector<double> times_;  // a time given twice is a jump
-  std::vector<double> inverse_spans_;
+  std::vector<double> times_;      // a time given twice is a jump
+  std::vector<Span> spans_;        // from each key to the next
   std::vector<uint32_t> buckets_;  // the last key at or before each even step of time
   double buckets_per_second_ = 0;
   std::vector<LooseTrack> loose_;

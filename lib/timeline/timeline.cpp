@@ -12,9 +12,12 @@ void Curve::add_key(double time, double value) {
 }
 
 void Curve::finish() {
-  if (shape != Shape::cubic) return;
   slopes.assign(times.size(), 0);
-  for (size_t key = 1; key + 1 < times.size(); ++key) {
+  for (size_t key = 0; shape == Shape::linear && key + 1 < times.size(); ++key) {
+    const double span = times[key + 1] - times[key];
+    if (span > time_tolerance) slopes[key] = (values[key + 1] - values[key]) / span;
+  }
+  for (size_t key = 1; shape == Shape::cubic && key + 1 < times.size(); ++key) {
     const double before = times[key] - times[key - 1], after = times[key + 1] - times[key];
     if (before <= time_tolerance || after <= time_tolerance) continue;
     const double in = (values[key] - values[key - 1]) / before, out = (values[key + 1] - values[key]) / after;
@@ -27,11 +30,10 @@ double Curve::at(double time, size_t& key) const {
   while (key + 1 < times.size() && reached(time, times[key + 1])) ++key;
   double value = values[key];
   const double past = time - times[key];
-  if (shape != Shape::step && key + 1 < times.size() && past > time_tolerance) {
+  if (shape == Shape::linear && past > time_tolerance) value += slopes[key] * past;
+  if (shape == Shape::cubic && key + 1 < times.size() && past > time_tolerance) {
     const double span = times[key + 1] - times[key], t = past / span, rise = values[key + 1] - value;
-    value += shape == Shape::linear
-                 ? rise * t
-                 : rise * t * t * (3 - 2 * t) + span * t * (1 - t) * (slopes[key] * (1 - t) - slopes[key + 1] * t);
+    value += rise * t * t * (3 - 2 * t) + span * t * (1 - t) * (slopes[key] * (1 - t) - slopes[key + 1] * t);
   }
   return is_angle ? math::normalize_angle(value) : value;
 }

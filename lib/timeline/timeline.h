@@ -17,11 +17,11 @@ struct Curve {
 
   std::vector<double> times;  // never decreasing; two keys at one time make a jump
   std::vector<double> values;
-  std::vector<double> slopes;  // of a cubic
+  std::vector<double> slopes;  // at each key of a cubic, and after each of a line
 
   void add_key(double time, double value);
 
-  // Gives a cubic its slopes: flat at the ends and at peaks, so that it never leaves the range of its keys.
+  // Works out the slopes. A cubic is flat at the ends and at peaks, so that it never leaves the range of its keys.
   void finish();
 
   // `key` is where the search starts, and is moved on; times must not go back between calls.

@@ -95,7 +95,8 @@ TEST_CASE("triangles are Delaunay's, and their weights give the place back") {
         const double x = points[triangle[i]][0] - other[0], y = points[triangle[i]][1] - other[1];
         rows[i] = {x, y, x * x + y * y};
       }
-      REQUIRE(dot(rows[0], cross(rows[1], rows[2])) < 1e-12);
+      const double turn = cross(rows[1] - rows[0], rows[2] - rows[0]).z;
+      REQUIRE(dot(rows[0], cross(rows[1], rows[2])) * turn < 1e-12);
     }
   }
   for (size_t i = 0; i < points.size(); ++i) {

@@ -3,6 +3,7 @@
 
 #include "random_rig.h"
 #include "recipe/blending.h"
+#include "rig/noise.h"
 
 using namespace posebake;
 using namespace posebake::test;
@@ -61,6 +62,20 @@ TEST_CASE("a clip gives what its tracks give one by one, in doubles") {
     const Rows pose = evaluated(rig, {}, PoseRef::of(clip, time));
     REQUIRE(distance(rig.layout.transforms(pose.data()), take.pose_at(start + time, rig.skeleton)) < 1e-5);
   }
+}
+
+TEST_CASE("an exporter's noise is taken out of a channel, and real motion is not") {
+  Skeleton skeleton{{{"big", -1, {{}, {}, {100, 100, 100}}}, {"a", 0, {{0, 1, 0}}}, {"b", -1, {{0, 1, 0}}}}};
+  Take take{"take", 1, std::vector<JointTracks>(3)};
+  const auto ramp = [](float from, float to) {
+    return Track{3, Interpolation::linear, {0, 1}, {from, 1, 0, to, 1, 0}};
+  };
+  take.joints[0].translation = ramp(0.5F, 0.5000005F);
+  take.joints[1].translation = take.joints[2].translation = ramp(0, 5e-7F);
+  remove_export_noise(take, skeleton);
+  CHECK(take.joints[0].translation.at(1)[0] == 0.5);
+  CHECK(take.joints[1].translation.at(1)[0] == 5e-7F);
+  CHECK(take.joints[2].translation.empty());
 }
 
 TEST_CASE("a mix is a weighted sum, with each rotation on the side of the running sum") {

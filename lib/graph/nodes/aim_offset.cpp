@@ -21,6 +21,12 @@ AimOffset::AimOffset(NodeLoader& from)
       weight(from.number("weight", 1)) {
   for (const Sample& sample : layout.samples) differences_.emplace_back(*sample.clip, reference, from);
   readings.emplace_back("alpha");
+  std::vector<bool> turned(from.rig.layout.joints);
+  for (int joint = 0; joint < from.rig.layout.joints; ++joint) {
+    const auto turns_it = [&](const ClipDifference& each) { return each.may_turn(from.rig.layout, joint); };
+    turned[joint] = std::any_of(differences_.begin(), differences_.end(), turns_it);
+  }
+  if (reference.subtract.space() == Space::mesh) add_in_mesh_.emplace(from.rig, turned);
 }
 
 Advance AimOffset::advance(Control& control, const Visit& visit) const {
@@ -36,7 +42,9 @@ PoseRef AimOffset::emit(Control& control, Recipe& recipe) const {
   Mix mix(control);
   for (const SampleWeight& each : playing(control))
     mix.add(differences_[each.sample].emit(recipe, reference, each.time), each.weight);
-  return add_difference(recipe, under, mix_differences(recipe, mix.inputs()), alpha, reference.subtract.space());
+  const PoseRef difference = mix_differences(recipe, mix.inputs());
+  if (add_in_mesh_) return recipe.add(*add_in_mesh_, {under, difference}, {alpha});
+  return add_difference(recipe, under, difference, alpha, Space::local);
 }
 
 void AimOffset::report(Control& control, NodeReport& report) const {

@@ -19,6 +19,7 @@ class AimOffset : public SamplePlayer {
 
  private:
   std::vector<ClipDifference> differences_;
+  std::optional<AddToSomeInMesh> add_in_mesh_;
 };
 
 }  // namespace posebake

@@ -13,11 +13,15 @@ class BlendSpace : public SamplePlayer {
   Advance advance(Control& control, const Visit& visit) const override { return play_samples(control, visit); }
 
   PoseRef emit(Control& control, Recipe& recipe) const override {
-    Mix mix(control);
-    for (const SampleWeight& each : playing(control)) {
-      mix.add(PoseRef::of(*layout.samples[each.sample].clip->keys, each.time), each.weight);
+    const std::vector<SampleWeight>& samples = playing(control);
+    if (samples.size() == 1) return PoseRef::of(*layout.samples[samples[0].sample].clip->keys, samples[0].time);
+    for (const SampleWeight& each : samples) {
+      PoseRef& input = recipe.inputs.emplace_back();
+      input.clip = &*layout.samples[each.sample].clip->keys;
+      input.time = each.time;
+      input.weight = static_cast<float>(each.weight);
     }
-    return mix_poses(recipe, mix.inputs());
+    return recipe.add_last(pose_mix, samples.size());
   }
 };
 

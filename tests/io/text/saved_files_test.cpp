@@ -70,11 +70,15 @@ TEST_CASE("keys a whole turn apart get a warning") {
 
 TEST_CASE("a CSV timeline reads the same however it was saved") {
   const std::string plain = "time,speed,in_air\n0,0,0\n0.5,1.5,1\n1,2,1\n";
-  const std::string saved = GENERATE_COPY(as<std::string>(), std::string(plain), "\xEF\xBB\xBFtime,speed,in_air\r\n0,0,FALSE\r\n0.5,1.5,TRUE\r\n1,2,TRUE",
-      "\xFF\xFE" + widened(plain, false), widened(plain, true), "sep=;\nTime;SPEED;in_air\r0;0;no\r0,5;1,5;yes\r1;2;\r",
+  const std::vector<std::string> ways{
+      plain,
+      "\xEF\xBB\xBFtime,speed,in_air\r\n0,0,FALSE\r\n0.5,1.5,TRUE\r\n1,2,TRUE",
+      "\xFF\xFE" + widened(plain, false),
+      widened(plain, true),
+      "sep=;\nTime;SPEED;in_air\r0;0;no\r0,5;1,5;yes\r1;2;\r",
       "time\tspeed\tin_air\n0\t0\t0\n0,5\t1,5\t1\n1\t2\t1\n",
-      "Playtest \"14\"\n\n,time, speed ,\"in_air\",\n0,0,0,0\n,,,\n1,\"0,5\",\"1,5\",1.0\n# pause\n2,1e0,+2\n");
-  const Timeline timeline = from_csv(saved);
+      "Playtest \"14\"\n\n,time, speed ,\"in_air\",\n0,0,0,0\n,,,\n1,\"0,5\",\"1,5\",1.0\n# pause\n2,1e0,+2\n"};
+  const Timeline timeline = from_csv(ways[GENERATE(range(0, 7))]);
   CHECK(near(played(timeline, 0), {0, 0.75, 1.5, 1.75, 2}));
   CHECK(near(played(timeline, 1), {0, 0, 1, 1, 1}));
 }

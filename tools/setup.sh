@@ -9,7 +9,8 @@ build_packages=(
 # Independent programs that the tests compare with or drive.
 # shellcheck disable=SC2034
 test_packages=(
-  assimp-testmodels blender chromium git graphviz make parallel python3 python3-jsonschema python3-numpy python3-yaml time
+  assimp-testmodels blender chromium fish git graphviz groff-base make parallel python3 python3-jsonschema python3-numpy
+  python3-yaml time zsh
 )
 
 is_installed() {

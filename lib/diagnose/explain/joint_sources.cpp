@@ -156,6 +156,7 @@ class JointTracer {
   std::vector<const FadeStyle*> styles_of(const NodeReport& report) const {
     if (report.fades.empty()) return {};
     if (const auto* chooser = dynamic_cast<const Switch*>(report.node)) return {report.fades.size(), &chooser->fade};
+    if (!moment_.fades.contains(report.node->id)) return {};
     std::vector<const FadeStyle*> styles(report.fades.size());
     const std::vector<const FadeStyle*>& taken = moment_.fades.at(report.node->id);
     auto style = taken.rbegin();

@@ -198,7 +198,9 @@ std::string with_values(const Expression& expression, int term, const Values& va
     const Term& part = expression.terms[own.arguments[i]];
     // min(a, b, c) is held as two calls with one text.
     if (part.begin < done) continue;
-    text += expression.text.substr(done, part.begin - done) + with_values(expression, own.arguments[i], values);
+    text += expression.text.substr(done, part.begin - done);
+    const std::string filled = with_values(expression, own.arguments[i], values);
+    text += text.ends_with('-') && filled.starts_with('-') ? '(' + filled + ')' : filled;
     done = part.end;
   }
   return text + expression.text.substr(done, own.end - std::min(done, own.end));

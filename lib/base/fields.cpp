@@ -41,8 +41,14 @@ std::vector<Key> Keys::all() const {
 Fields::Fields(Value map, const Keys& keys) : map_(std::move(map)), absent_(Value::null(map_.place())) {
   const std::vector<Key> known = keys.all();
   for (const Value::Entry& entry : map_.entries()) {
-    const auto matches = [&](const Key& key) { return same_letters(entry.name(), key.name); };
-    if (std::none_of(known.begin(), known.end(), matches)) refuse_key(map_, entry, keys);
+    const auto matches = [&](const Key& each) { return same_letters(entry.name(), each.name); };
+    const auto key = std::find_if(known.begin(), known.end(), matches);
+    if (key == known.end()) refuse_key(map_, entry, keys);
+    // An empty list or map may be left blank, but a blank number is a slip, and its default would hide that.
+    if (entry.value.is_null() && std::string_view(key->shape).find_first_of("[{@") == std::string_view::npos &&
+        key->shape != std::string_view("text")) {
+      entry.key.fail(fmt::format("`{}` has no value", key->name), fmt::format("{}: {}", key->name, key->help));
+    }
     if (map_.find(entry.name()) != &entry.value) {
       entry.key.fail(fmt::format("the key \"{}\" is repeated in another letter case", entry.name()), "remove one");
     }

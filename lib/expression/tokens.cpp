@@ -60,6 +60,9 @@ Token token_at(std::string_view text, size_t at, const Place& place) {
 }  // namespace
 
 std::vector<Token> tokenize(std::string_view text, const Place& place) {
+  if (const size_t at = text.find("\xC2\xA0"); at != std::string_view::npos) {
+    throw Error(place_within(place, text, at), "this is a no-break space", "type a plain space in its place");
+  }
   std::vector<Token> tokens;
   for (size_t at = 0; (at = text.find_first_not_of(" \t\r\n", at)) != std::string_view::npos; at = tokens.back().end) {
     tokens.push_back(token_at(text, at, place));

@@ -249,7 +249,7 @@ Expression NodeLoader::number(const Fields& from, const char* key, double otherw
 
 Expression NodeLoader::condition(const Fields& from, const char* key, bool otherwise, Program::Use use) {
   if (const Value* source = from.find(key)) return expression(*source, key, Type::boolean, use);
-  if (const Value* empty = from.map().find(key)) empty->fail(fmt::format("`{}` has no value", key), "write a rule");
+
   return Expression::constant(otherwise ? 1 : 0, Type::boolean, from.place());
 }
 

@@ -81,6 +81,14 @@ std::shared_ptr<const SourceFile> decode_text(std::string name, std::string_view
     // Files that were joined have a byte-order mark at the start of each part.
     if (rest[at] == '\xEF' && (text.empty() || text.back() == '\n') && rest.substr(at, 3) == "\xEF\xBB\xBF"sv) {
       at += 2;
+    } else if (rest[at] == '`' && (text.empty() || text.back() == '\n') && rest.substr(at, 3) == "```") {
+      // The fence of a block that was copied from Markdown.
+      at = std::min(rest.find_first_of("\r\n", at), rest.size()) - 1;
+    } else if (rest[at] == '\xC2' && rest.substr(at, 2) == "\xC2\xA0"sv &&
+               (text.empty() || " \n:,-"sv.find(text.back()) != std::string_view::npos)) {
+      // Web pages turn indentation and the space after a colon into no-break spaces. One inside a name stays.
+      text += ' ';
+      ++at;
     } else if (rest[at] == '\0') {
       throw Error({file, static_cast<int>(std::count(text.begin(), text.end(), '\n')) + 1},
                   "this is not a text file: it has a zero byte", "save it as UTF-8 text");

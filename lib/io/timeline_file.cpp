@@ -140,11 +140,16 @@ class CsvTimeline {
     columns_.push_back({index, target, CurveBuilder(target, Curve::Shape::linear)});
   }
 
-  void read_row(std::vector<CsvCell>& row) {
+  // A comment, the headings again, or a row of units under them. A spreadsheet's #N/A is no comment.
+  bool holds_no_keys(const std::vector<CsvCell>& row) const {
     const auto same_text = [](const CsvCell& a, const CsvCell& b) { return a.text == b.text; };
-    if (row[0].text.starts_with('#') ||
-        std::equal(row.begin(), row.end(), headings_.begin(), headings_.end(), same_text))
-      return;
+    const std::string time = rows_ == 0 && time_column_ < row.size() ? lower_case(row[time_column_].text) : "";
+    return row[0].text == "#" || row[0].text.starts_with("# ") || time == "s" || time == "(s)" || time == "[s]" ||
+           time == "seconds" || std::equal(row.begin(), row.end(), headings_.begin(), headings_.end(), same_text);
+  }
+
+  void read_row(std::vector<CsvCell>& row) {
+    if (holds_no_keys(row)) return;
     // A first column with no heading holds a table's row numbers.
     for (size_t i = 1; i < row.size(); ++i) {
       if (row[i].text.empty() || (i < headings_.size() && !headings_[i].text.empty())) continue;
@@ -194,6 +199,8 @@ Timeline read_timeline(const std::filesystem::path& path, std::span<const Input>
   const Value document = parse_yaml(file);
   if (document.is_scalar())
     document.fail("a timeline is a YAML map of keys", "if this is a table, let its name end in .csv");
+  if (document.is_null())
+    warnings.push_back({document.place(), "the timeline is empty", "give it `duration` or `curves`"});
   return load_timeline(document, inputs, warnings);
 }
 

@@ -78,7 +78,7 @@ TEST_CASE("a CSV timeline reads the same however it was saved") {
       "sep=;\nTime;SPEED;in_air\r0;0;no\r0,5;1,5;yes\r1;2;\r",
       "time\tspeed\tin_air\n0\t0\t0\n0,5\t1,5\t1\n1\t2\t1\n",
       "Playtest \"14\"\n\n,time, speed ,\"in_air\",\n0,0,0,0\n,,,\n1,\"0,5\",\"1,5\",1.0\n# pause\n2,1e0,+2\n"};
-  const Timeline timeline = from_csv(ways[GENERATE(range(0, 7))]);
+  const Timeline timeline = from_csv(ways[GENERATE(range(0, 8))]);
   CHECK(near(played(timeline, 0), {0, 0.75, 1.5, 1.75, 2}));
   CHECK(near(played(timeline, 1), {0, 0, 1, 1, 1}));
 }
@@ -91,6 +91,7 @@ TEST_CASE("a CSV timeline that could be misread is refused at its cell") {
            {"time;speed\n0;1.250,5\n", "not a number"},
            {"time,speed\n1,0\n0,1\n", "it.csv:3:1: error: time 0 comes after"},
            {"time,speed\n0,NaN\n", "expected a number"},
+           {"time,speed\n0,0\n#DIV/0!,1\n", "it.csv:3:1"},
            {"time,sped\n0,1\n", "did you mean \"speed\""},
            {"time,aim\n0,1\n", "aim.yaw"},
            {"time,speed,Speed\n0,1,2\n", "two columns"},
@@ -110,6 +111,8 @@ TEST_CASE("YAML merges, and reads a negation as people mean it") {
   CHECK(yaml("{when: !go and a, b: 1}").find("when")->text() == "!go and a");
   CHECK(yaml("{when: !go, b: 1}").find("when")->text() == "!go");
   CHECK(yaml("when: 'go'").find("when")->text() == "go");
+  CHECK(yaml("a:\n\xC2\xA0\xC2\xA0x:\xC2\xA0 1").find("a")->find("x")->number() == 1);
+  CHECK_THROWS_WITH(from_yaml("duration:\nfps: 30"), Contains("`duration` has no value"));
   CHECK(yaml("a:\n\tb:\n\t\tc: 1\n").find("a")->find("b")->find("c")->number() == 1);
 }
 

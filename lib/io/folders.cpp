@@ -58,6 +58,12 @@ void remove_file(const fs::path& path) {
               "check that its folder can be written to", Fault::system);
 }
 
+uint64_t size_of_file(const fs::path& path) {
+  std::error_code missing;
+  const uint64_t size = fs::file_size(path, missing);
+  return missing ? 0 : size;
+}
+
 bool same_file(const fs::path& a, const fs::path& b) {
   std::error_code missing;
   return fs::equivalent(a, b, missing);

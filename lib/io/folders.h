@@ -11,6 +11,9 @@ std::vector<std::string> glob_files(const std::filesystem::path& folder, std::st
 // A file that is not there is no fault.
 void remove_file(const std::filesystem::path& path);
 
+// 0 if it is not there.
+uint64_t size_of_file(const std::filesystem::path& path);
+
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
 // The way to a file from a folder, which stays right when the two move together.

@@ -42,12 +42,6 @@ struct SharedGraph {
   }
 };
 
-struct SharedSources {
-  Importing importing;
-  const Kernels* kernels;
-  OnceCache<LoadedModel> models = {};
-};
-
 namespace {
 
 // Enough finished jobs may wait behind a slow one to keep the threads busy.
@@ -67,7 +61,7 @@ class JobRunner {
         options_(options),
         work_(work),
         plan_(plan_jobs(manifest, options.only, options.shard, options.search_paths)),
-        sources_{Importing(options.search_paths, options.importing), options.kernels},
+        sources_(options.search_paths, options.importing),
         results_{{}, plan_.digest, options.shard} {
     for (const size_t job : plan_.jobs) ++graph_of_job_.emplace_back(&graph_for(manifest.jobs()[job]))->jobs_left;
     results_.jobs.reserve(plan_.jobs.size());
@@ -113,7 +107,7 @@ class JobRunner {
                          {fmt::format("{}: {}", error.place.to_string(), error.message)}};
     };
     try {
-      RunningJob running(job, manifest_.keys_of(job), *graph_of_job_[position], sources_, finished.warnings);
+      RunningJob running(job, manifest_.keys_of(job), *graph_of_job_[position], sources_, options_, finished.warnings);
       // A thread that waits inside a job, perhaps with a file's lock, must not start another job on top of it.
       finished.result = tbb::this_task_arena::isolate([&] { return work_(running); });
     } catch (const Error& error) {
@@ -156,7 +150,7 @@ class JobRunner {
   const RunnerOptions& options_;
   const std::function<JobResult(RunningJob&)>& work_;
   Plan plan_;
-  SharedSources sources_;
+  Sources sources_;
   std::map<std::string, SharedGraph> graphs_;
   std::vector<SharedGraph*> graph_of_job_;
   std::set<uint64_t> said_;
@@ -167,13 +161,10 @@ class JobRunner {
 
 const Scenario& RunningJob::scenario() {
   if (scenario_) return *scenario_;
-  Importing& importing = sources_.importing;
-  const std::shared_ptr<const LoadedGraph> loaded = graph_.loaded->get({}, [&] {
-    return std::make_shared<LoadedGraph>(
-        load_graph(find_file(keys["graph"], importing.search_paths), importing, graph_changes_of(keys)));
-  });
+  const std::shared_ptr<const LoadedGraph> loaded = graph_.loaded->get(
+      {}, [&] { return sources_.graph(find_file(keys["graph"], options_.search_paths), graph_changes_of(keys)); });
   warnings.insert(warnings.end(), loaded->warnings.begin(), loaded->warnings.end());
-  ScenarioRequest request = scenario_request_of(keys, importing.search_paths);
+  ScenarioRequest request = scenario_request_of(keys, options_.search_paths);
   const auto read = request.timeline.empty() ? nullptr : graph_.timeline(request.timeline, *loaded->graph);
   if (read) {
     request.already_read = &read->timeline;
@@ -188,18 +179,13 @@ const Scenario& RunningJob::scenario() {
 Run RunningJob::run() {
   Run run = scenario().run();
   run.carry = carry_of(keys);
-  run.kernels = sources_.kernels;
+  run.kernels = options_.kernels;
   return run;
 }
 
 const LoadedModel& RunningJob::model() {
   if (model_) return *model_;
-  const Scene& scene = *scenario().loaded->skeleton;
-  model_ = sources_.models.get(scene.path.string(), [&] {
-    const auto loaded = std::make_shared<LoadedModel>();
-    loaded->model = scene.model(loaded->warnings, loaded->files);
-    return loaded;
-  });
+  model_ = sources_.model(*scenario().loaded->skeleton);
   warnings.insert(warnings.end(), model_->warnings.begin(), model_->warnings.end());
   return *model_;
 }

@@ -4,6 +4,7 @@
 
 #include "diagnose/coverage.h"
 #include "pipeline/results.h"
+#include "pipeline/sources.h"
 
 // What `batch` and `verify` share: jobs and their frames run in the one TBB arena that the caller is in.
 namespace posebake {
@@ -20,20 +21,19 @@ struct RunnerOptions {
   std::function<void(const Diagnostic& diagnostic, const char* label)> on_diagnostic = {};
 };
 
-struct LoadedModel {
-  Model model;
-  Paths files;
-  Warnings warnings;
-};
-
 struct SharedGraph;
-struct SharedSources;
 
 // A job while it runs. Nothing is loaded until it is asked for.
 class RunningJob {
  public:
-  RunningJob(const Job& job, Fields its_keys, SharedGraph& graph, SharedSources& sources, Warnings& its_warnings)
-      : name(job.name), keys(std::move(its_keys)), warnings(its_warnings), graph_(graph), sources_(sources) {}
+  RunningJob(const Job& job, Fields its_keys, SharedGraph& graph, Sources& sources, const RunnerOptions& options,
+             Warnings& its_warnings)
+      : name(job.name),
+        keys(std::move(its_keys)),
+        warnings(its_warnings),
+        graph_(graph),
+        sources_(sources),
+        options_(options) {}
 
   const Scenario& scenario();
   Run run();
@@ -51,7 +51,8 @@ class RunningJob {
 
  private:
   SharedGraph& graph_;
-  SharedSources& sources_;
+  Sources& sources_;
+  const RunnerOptions& options_;
   std::optional<Scenario> scenario_;
   std::shared_ptr<const LoadedModel> model_;
 };

@@ -5,6 +5,7 @@
 
 #include "io/yaml.h"
 #include "pipeline/plan.h"
+#include "pipeline/sources.h"
 #include "project.h"
 
 namespace posebake::test {
@@ -131,6 +132,36 @@ jobs:
   CHECK(project.run("batch bakes.yaml -o many --threads 8").out == said);
   CHECK((project.files_in("out") == project.files_in("alone")));
   CHECK((project.files_in("many") == project.files_in("alone")));
+}
+
+TEST_CASE("graphs share a scene, until too many files lie idle") {
+  const Project project;
+  const bool roomy = GENERATE(true, false);
+  Sources sources({}, {}, roomy ? 100'000 : 100);
+  const auto other = project.write("other.yaml", "skeleton: still.bvh\noutput: rest");
+  const auto first = sources.graph(project / "graph.yaml", {});
+  CHECK(sources.graph(other, {})->skeleton == first->skeleton);
+  CHECK((sources.graph(other, {})->skeleton == first->skeleton) == roomy);
+}
+
+TEST_CASE("a glTF buffer that holds only values is an input") {
+  const Project project;
+  const auto write_floats = [&](const char* name, const std::vector<float>& values) {
+    project.write(name, {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
+  };
+  write_floats("times.bin", {0});
+  write_floats("values.bin", {1, 2, 3});
+  project.write("split.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"name": "hip"}],
+    "buffers": [{"uri": "times.bin", "byteLength": 4}, {"uri": "values.bin", "byteLength": 12}],
+    "bufferViews": [{"buffer": 0, "byteLength": 4}, {"buffer": 1, "byteLength": 12}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 1, "type": "SCALAR"},
+                  {"bufferView": 1, "componentType": 5126, "count": 1, "type": "VEC3"}],
+    "animations": [{"samplers": [{"input": 0, "output": 1}],
+                    "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]})");
+  project.write("graph.yaml", "skeleton: split.gltf\nclips: {it: split.gltf}\ninputs: {a: float}\noutput: it");
+  project.run(batch + " --no-mesh");
+  write_floats("values.bin", {1, 2, 4});
+  CHECK_THAT(project.run(batch + " --no-mesh").out, Contains("baked plain: values.bin changed"));
 }
 
 TEST_CASE("the cache goes by content, and says why a job reran") {

@@ -22,7 +22,7 @@ if [[ ! -d $root ]]; then
   find "$root.part" -type l -lname '/*' -print0 | while IFS= read -r -d '' link; do
     ln -sfn "$root$(readlink "$link")" "$link"
   done
-  find "$root.part" -name '*.cmake' -type f -exec sed -i -E "s#([\";])/usr/(lib|include)#\\1$root/usr/\\2#g" {} +
+  find "$root.part" -name '*.cmake' -type f -exec sed -i -E "s#([\";:])/usr/(lib|include)#\\1$root/usr/\\2#g" {} +
   mv "$root.part" "$root"
 fi
 

@@ -72,6 +72,7 @@ TEST_CASE("a CSV timeline reads the same however it was saved") {
   const std::string plain = "time,speed,in_air\n0,0,0\n0.5,1.5,1\n1,2,1\n";
   const std::vector<std::string> ways{
       plain,
+      "```csv\ntime,speed,in_air\ns,m/s,\n0,0,0\n0.5,1.5,1\n1,2,1\n```\n",
       "\xEF\xBB\xBFtime,speed,in_air\r\n0,0,FALSE\r\n0.5,1.5,TRUE\r\n1,2,TRUE",
       "\xFF\xFE" + widened(plain, false),
       widened(plain, true),

@@ -185,8 +185,13 @@ ClipSet::ClipSet(const Fields& graph, Assets& assets, Warnings& warnings)
     paths[0].fail(paths[0].text() + " has no joints", "name a file with a skinned mesh, bones or animated nodes");
   }
   for (size_t i = 0; i < libraries.size(); ++i) add_library(libraries[i], files[1 + i]);
-  for (size_t i = 0; i < clips.size(); ++i)
+  for (size_t i = 0; i < clips.size(); ++i) {
     declare(graph["clips"].entries()[i].key, clips[i], files[1 + libraries.size() + i]);
+  }
+  for (const Value& code : graph["silence"].one_or_more()) {
+    if (code.text() != "unbound-channel") continue;
+    for (auto& entry : entries_) entry.second.clip->silenced.push_back(code.text());
+  }
 }
 
 void ClipSet::add_curves(const TakeFile& file, const Renames& renames) {

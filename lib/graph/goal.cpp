@@ -32,6 +32,15 @@ const GraphSocket& find_socket(const Value& name, const Graph& graph) {
 Goal::Goal(const char* key, NodeLoader& from) {
   if (const Value* space = from.fields.find("space")) in_world = space->choice({"world", "model"}, "spaces") == 0;
   const Value& source = from.fields[key];
+  if (source.is_scalar() && from.rig.skeleton.find_joint(source.text()) >= 0) {
+    const Program& program = from.builder.graph().program;
+    const auto is_it = [&](const auto& value) { return value.name == source.text(); };
+    if (std::none_of(program.inputs().begin(), program.inputs().end(), is_it) &&
+        std::none_of(program.variables().begin(), program.variables().end(), is_it)) {
+      source.fail(fmt::format("\"{}\" is a joint, where an expression is read", source.text()),
+                  fmt::format("write {{joint: {}}}", source.text()));
+    }
+  }
   if (!source.is_map()) {
     expression = from.expression(source, key, key == std::string_view("aim") ? Type::rotator : Type::vector);
     return;

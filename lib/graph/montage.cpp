@@ -7,6 +7,8 @@
 namespace posebake {
 namespace {
 
+constexpr double shortest_section = 1e-3;
+
 const Keys jump_keys{"a jump",
                      {{"to", "!text", "the section to go to"},
                       {"when", "!expression", "its rule, a bool"},
@@ -31,14 +33,13 @@ int find_section(const Value& name, const std::vector<Section>& sections) {
 }
 
 void link_section(const Fields& fields, int index, std::vector<Section>& sections, double duration, NodeLoader& from) {
-  constexpr double shortest = 1e-3;
   Section& section = sections[index];
   section.end = duration;
   for (const Section& other : sections) {
     if (other.start > section.start) section.end = std::min(section.end, other.start);
   }
-  section.end = std::min(fields.number("end", section.end, 0, duration + shortest), duration);
-  if (section.end - section.start < shortest) {
+  section.end = std::min(fields.number("end", section.end), duration);
+  if (section.end - section.start < shortest_section) {
     fields.map().fail(fmt::format("section \"{}\" has no length", section.name),
                       "let it start before it or the clip ends");
   }
@@ -65,7 +66,14 @@ std::vector<Section> read_sections(const Fields& montage, double duration, NodeL
   std::vector<Section> sections;
   std::vector<Fields> all;
   for (const Value::Entry& entry : montage["sections"].entries()) {
-    sections.push_back({entry.name(), all.emplace_back(entry.value, section_keys)["start"].number(0, duration)});
+    const Fields& fields = all.emplace_back(entry.value, section_keys);
+    for (const char* key : {"start", "end"}) {
+      if (fields.number(key, 0, 0) <= duration + shortest_section) continue;
+      fields[key].fail(
+          fmt::format("time {} is past the end of the clip, which lasts {:.6g} s", fields[key].text(), duration),
+          "count in seconds from the start of the clip, or of its `range`");
+    }
+    sections.push_back({entry.name(), fields["start"].number()});
   }
   for (size_t i = 0; i < sections.size(); ++i) link_section(all[i], static_cast<int>(i), sections, duration, from);
   if (sections.empty()) sections.push_back({"", 0, duration, montage.flag("loop", false) ? 0 : -1});

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <numeric>
 
 #include "base/text.h"
@@ -28,9 +29,17 @@ std::string with_words_swapped(const std::string& name) {
 }
 
 // Pairs each name with the first of its other-side names that exists and is free. The rest stay their own twins.
-template <class Find>
-void pair_by_name(const std::vector<std::string>& names, Find find, std::vector<int>& twins,
-                  std::vector<bool> settled) {
+void pair_by_name(const std::vector<std::string>& names, std::vector<int>& twins, std::vector<bool> settled) {
+  // Rigs have slips such as Lefthand and RightHand, so another letter case will do if there is no exact match.
+  std::map<std::string, int> exact, folded;
+  for (int i = 0; i < static_cast<int>(names.size()); ++i) {
+    exact.emplace(names[i], i);
+    folded.emplace(lower_case(names[i]), i);
+  }
+  const auto find = [&](const std::string& name) {
+    if (exact.contains(name)) return exact.at(name);
+    return folded.contains(lower_case(name)) ? folded.at(lower_case(name)) : -1;
+  };
   for (size_t i = 0; i < names.size(); ++i) {
     for (const std::string& other : names_on_other_side(names[i])) {
       const int twin = find(other);
@@ -83,13 +92,10 @@ Mirror make_mirror(const Rig& rig, const Facing& facing, const Value& pairs, con
     std::swap(twins[a], twins[b]);
     given[a] = given[b] = true;
   }
-  pair_by_name(
-      skeleton.joint_names(), [&](const std::string& n) { return skeleton.find_joint(n); }, twins, given);
+  pair_by_name(skeleton.joint_names(), twins, given);
   std::vector<std::string> curve_names;
   for (const NamedCurve& curve : skeleton.curves) curve_names.push_back(curve.name);
-  pair_by_name(
-      curve_names, [&](const std::string& n) { return skeleton.find_curve(n); }, curve_twins,
-      std::vector<bool>(curve_twins.size()));
+  pair_by_name(curve_names, curve_twins, std::vector<bool>(curve_twins.size()));
 
   // A joint whose twin hangs elsewhere, such as a weapon in one hand, just follows its parent.
   std::vector<std::string> unpaired;

@@ -110,7 +110,7 @@ SyncTrack::Spot SyncTrack::spot_at(double coordinate) const {
   const double seconds = times_[marker] + (times_[marker + 1] - times_[marker]) * (within - marker);
   if (!reached(seconds, lap_)) return {laps, seconds};
   if (!loops_) return {0, lap_};
-  return reached(seconds, 2 * lap_) ? Spot{laps + 2, 0} : Spot{laps + 1, seconds - lap_};
+  return reached(seconds, 2 * lap_) ? Spot{laps + 2, 0} : Spot{laps + 1, std::max(0.0, seconds - lap_)};
 }
 
 Stride SyncTrack::any_stride(double from, double to) const {

@@ -114,6 +114,10 @@ class Includes {
   void add(const Value& document) {
     if (!document.is_map())
       document.fail("a graph is a YAML map of keys", "`posebake init FILE -o DIR` writes one to start from");
+    if (document.find("asset") != nullptr) {
+      document.fail("this is a glTF file, where a graph is expected",
+                    "`posebake init FILE -o DIR` writes a graph for it");
+    }
     check_version(document, graph_version);
     open_.push_back(identity_of(document.place().file_name()));
     if (const Value* included = document.find("include")) {

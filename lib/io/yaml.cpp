@@ -48,7 +48,7 @@ class TreeBuilder : public YAML::EventHandler {
                 const std::string& text) override {
     // To YAML, `!in_air` is a tag. To whoever wrote it, it is a negation.
     const bool negation = tag.starts_with('!') && (tag != "!" || file_->text.compare(mark.pos, 1, "!") == 0);
-    add({Value::scalar(negation ? std::string(trimmed(tag + " " + text)) : text, place_of(mark))}, anchor);
+    add({Value::scalar(negation ? as_written(mark, tag, text) : text, place_of(mark))}, anchor);
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
@@ -83,6 +83,14 @@ class TreeBuilder : public YAML::EventHandler {
     size_t height = 0;
     bool streams = false;
   };
+
+  // In `!a && b`, YAML also takes the && for an anchor, so the text comes from the file if it is all on one line.
+  std::string as_written(const YAML::Mark& mark, const std::string& tag, const std::string& text) const {
+    std::string_view line = std::string_view(file_->text).substr(std::min<size_t>(mark.pos, file_->text.size()));
+    line = line.substr(0, line.find('\n'));
+    const size_t found = line.starts_with(tag) ? line.find(text, tag.size()) : std::string_view::npos;
+    return found == std::string_view::npos ? tag + " " + text : std::string(line.substr(0, found + text.size()));
+  }
 
   [[noreturn]] void refuse_depth(const YAML::Mark& mark) const {
     throw Error(place_of(mark), fmt::format("the file is nested deeper than the limit of {}", limits::nesting),

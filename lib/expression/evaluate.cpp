@@ -98,7 +98,9 @@ double number_of(const Arguments& a) {
   // clang-format on
   double x[Term::most_arguments] = {};
   for (int i = 0; i < a.term.count; ++i) x[i] = a(i);
-  return arithmetic(a.term.op, x);
+  const double result = arithmetic(a.term.op, x);
+  const bool wraps = a.term.op == Op::modulo && a.term.is_time && std::abs(result - x[1]) <= time_tolerance;
+  return wraps ? 0 : result;
 }
 
 Vec3 triple_of(const Arguments& a) {

@@ -47,7 +47,10 @@ double FadeCurve::operator()(double progress) const {
       std::partition_point(keys_.begin() + 1, keys_.end() - 1, [&](auto key) { return key.first <= progress; });
   const auto [from, low] = next[-1];
   const auto [to, high] = *next;
-  return to > from ? low + (high - low) * (progress - from) / (to - from) : high;
+  const double weight = to > from ? low + (high - low) * (progress - from) / (to - from) : high;
+  // A source that the curve will come back to must keep running.
+  const bool comes_back = weight == 1 && std::any_of(next, keys_.end(), [](auto key) { return key.second < 1; });
+  return comes_back ? 1 - 1e-12 : weight;
 }
 
 double FadeStyle::weight_after(double elapsed, double over) const {

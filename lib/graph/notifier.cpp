@@ -53,6 +53,11 @@ void Notifier::mute(size_t from, size_t to) {
   for (size_t i = from; i < to; ++i) cues_[i].muted = true;
 }
 
+void Notifier::discard(size_t from, size_t to) {
+  mute(from, to);
+  for (size_t i = from; i < to; ++i) cues_[i].at_last_moment = false;
+}
+
 void Notifier::set_aside(int cache, size_t from) {
   if (aside_.size() <= static_cast<size_t>(cache)) aside_.resize(cache + 1);
   aside_[cache].assign(cues_.begin() + static_cast<std::ptrdiff_t>(from), cues_.end());

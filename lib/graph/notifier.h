@@ -28,6 +28,9 @@ class Notifier {
   // For players that a cut left with no weight. A one-shot's very end stays: reaching it is what the cut waited for.
   void mute(size_t from, size_t to);
 
+  // For players that had no weight before either.
+  void discard(size_t from, size_t to);
+
   // A cached pose's cues are set aside, and count once if any user that has weight recalls them.
   void set_aside(int cache, size_t from);
   void recall(int cache) { cues_.push_back({Cue::Kind::cache, nullptr, cache}); }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "graph/clock_number.h"
+
 namespace posebake {
 namespace {
 
@@ -99,7 +101,7 @@ void SamplePlayer::steer(Control& control, State& state, double dt, bool restart
   state.weighed_at = at;
   if (weight_speed > 0) move_weights(state, restart ? 1 : weight_speed * dt);
 
-  state.speed = rate.number(control.values);
+  state.speed = clock_number(rate, control.values);
   state.leader = state.weights[0].sample;
   double timed = 0, seconds = 0, heaviest = 0;
   for (const SampleWeight& each : state.weights) {

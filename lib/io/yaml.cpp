@@ -48,6 +48,9 @@ class TreeBuilder : public YAML::EventHandler {
                 const std::string& text) override {
     // To YAML, `!in_air` is a tag. To whoever wrote it, it is a negation.
     const bool negation = tag.starts_with('!') && (tag != "!" || file_->text.compare(mark.pos, 1, "!") == 0);
+    if (negation && anchor != 0 && text.empty()) {
+      throw Error(place_of(mark), "YAML reads this expression as a tag and an anchor", "put quotes around it");
+    }
     add({Value::scalar(negation ? as_written(mark, tag, text) : text, place_of(mark))}, anchor);
   }
 

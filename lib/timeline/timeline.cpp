@@ -35,7 +35,10 @@ double Curve::at(double time, size_t& key) const {
     const double span = times[key + 1] - times[key], t = past / span, rise = values[key + 1] - value;
     value += rise * t * t * (3 - 2 * t) + span * t * (1 - t) * (slopes[key] * (1 - t) - slopes[key + 1] * t);
   }
-  return is_angle ? math::normalize_angle(value) : value;
+  if (!is_angle) return value;
+  // Unwinding the keys rounds them, which must not carry a key of 180 across the seam.
+  value = math::normalize_angle(value);
+  return value < -180 + 1e-9 ? 180 : value;
 }
 
 void Timeline::hold(const Input& input, const Vec3& value) {

@@ -4,6 +4,7 @@
 
 #include "graph/builder.h"
 #include "graph/control.h"
+#include "graph/clock_number.h"
 
 namespace posebake {
 namespace {
@@ -39,11 +40,11 @@ ClipPlayer::ClipPlayer(NodeLoader& from)
 }
 
 double ClipPlayer::first_coordinate(Control& control) const {
-  return clip.rate == 0 ? 0 : track_.coordinate_at(start.number(control.values) / clip.rate);
+  return clip.rate == 0 ? 0 : track_.coordinate_at(clock_number(start, control.values) / clip.rate);
 }
 
 double ClipPlayer::lead(Control& control, double coordinate, double dt) const {
-  return track_.played_on(coordinate, dt * rate.number(control.values));
+  return track_.played_on(coordinate, dt * clock_number(rate, control.values));
 }
 
 Stride ClipPlayer::stride_of(Control& control, const Visit& visit, State& state, double speed) const {
@@ -56,18 +57,22 @@ Stride ClipPlayer::stride_of(Control& control, const Visit& visit, State& state,
   if (visit.restart) state.restart_was_true = false;
   const bool starts = (restart && restart->turns_true(control.values, state.restart_was_true)) || visit.restart;
   if (!starts && !time) return play_on(state.time, visit.dt * speed, clip.duration, loop);
-  const Stride set = play_on(0, (time ? *time : start).number(control.values), clip.duration, loop);
-  const double laps = set.laps - std::exchange(state.laps, set.laps);
+  const Stride set = play_on(0, clock_number(time ? *time : start, control.values), clip.duration, loop);
+  double laps = set.laps - std::exchange(state.laps, set.laps);
+  // A time that the expression has wrapped by itself is a lap, not a rewind.
+  if (loop && laps == 0 && state.time - set.to > clip.duration / 2) laps = 1;
   return starts || visit.dt == 0 ? Stride{set.to, set.to, 0, starts} : Stride{state.time, set.to, laps};
 }
 
 Advance ClipPlayer::advance(Control& control, const Visit& visit) const {
   State& state = control.state<State>(*this);
-  const double speed = clip.rate * rate.number(control.values);
+  const double speed = clip.rate * clock_number(rate, control.values);
   const Stride stride = stride_of(control, visit, state, speed);
   state.time = stride.to;
   if (visit.heard) control.listen(*this, 0, clip, stride, loop);
-  return {travel_over(clip, stride), false, 1, seconds_left(stride, clip.duration, speed)};
+  // Backwards, a loop that starts at 0 has a whole lap ahead of it.
+  const bool at_top = loop && stride.starts && speed < 0 && stride.to == 0;
+  return {travel_over(clip, stride), false, 1, seconds_left(at_top ? Stride{0, clip.duration} : stride, clip.duration, speed)};
 }
 
 PoseRef ClipPlayer::emit(Control& control, Recipe& /*recipe*/) const {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "graph/clock_number.h"
 
 namespace posebake {
 namespace {
@@ -68,7 +69,7 @@ class Slot::Tick {
   }
 
  private:
-  double speed_of(const Montage& montage) const { return montage.clip->rate * montage.rate.number(control_.values); }
+  double speed_of(const Montage& montage) const { return montage.clip->rate * clock_number(montage.rate, control_.values); }
 
   void begin_play(int montage, int section, const FadeStyle& fade) {
     Play& play = lane_.plays.emplace_back(Play{++memory_.plays, montage});
@@ -182,13 +183,18 @@ Advance Slot::advance(Control& control, const Visit& visit) const {
   if (visit.restart) {
     if (!memory.play_was_true.empty()) stop(control);
     memory.play_was_true.assign(montages.size(), 0);
-    for (Lane* lane : {&memory.plain, &memory.added}) lane->crossfade.cut_to(0);
+    for (Lane* lane : {&memory.plain, &memory.added}) {
+      lane->plays.clear();
+      lane->crossfade.cut_to(0);
+    }
   }
+  if (std::exchange(memory.paused, false)) announce_plays(control, EventType::montage_start);
   Tick plain(*this, control, visit, memory, memory.plain), added(*this, control, visit, memory, memory.added);
   plain.run_clocks();
   added.run_clocks();
   const size_t first_cue = control.notifier().mark();
-  const Advance under = control.advance(*source, visit.fading(memory.plain.crossfade.weight_of(0)));
+  const double source_weight = memory.plain.crossfade.weight_of(0);
+ const Advance under = control.advance(*source, visit.fading(source_weight));
   const size_t end_cue = control.notifier().mark();
   const Advance result = plain.blended(under);
 
@@ -200,7 +206,9 @@ Advance Slot::advance(Control& control, const Visit& visit) const {
   }
   plain.decide();
   added.decide();
-  if (memory.plain.crossfade.weight_of(0) == 0) control.notifier().mute(first_cue, end_cue);
+  if (memory.plain.crossfade.weight_of(0) == 0) {
+    source_weight > 0 ? control.notifier().mute(first_cue, end_cue) : control.notifier().discard(first_cue, end_cue);
+  }
   if (memory.plain.plays.empty()) return {result.step, result.takes_root, under.lead_weight, under.remaining};
   const Advance after = plain.blended(under);
   return {result.step, result.takes_root, after.lead_weight, after.remaining};
@@ -239,15 +247,18 @@ PoseRef Slot::emit(Control& control, Recipe& recipe) const {
   return memory.added.plays.empty() ? pose : emit_added(control, recipe, memory.added, pose);
 }
 
-void Slot::stop(Control& control) const {
-  Memory& memory = control.state<Memory>(*this);
-  for (Lane* lane : {&memory.plain, &memory.added}) {
+void Slot::announce_plays(Control& control, EventType event) const {
+  const Memory& memory = control.state<Memory>(*this);
+  for (const Lane* lane : {&memory.plain, &memory.added}) {
     for (const Play& play : lane->plays) {
-      if (play.announces_end) control.fire({EventType::montage_end, this, montages[play.montage].name});
+      if (play.announces_end) control.fire({event, this, montages[play.montage].name});
     }
-    lane->plays.clear();
-    lane->crossfade.cut_to(0);
   }
+}
+
+// The plays are kept, for a state that is resumed and not reset.
+void Slot::stop(Control& control) const {
+  if (!std::exchange(control.state<Memory>(*this).paused, true)) announce_plays(control, EventType::montage_end);
   Node::stop(control);
 }
 
@@ -287,7 +298,8 @@ std::vector<std::string> Slot::event_names(EventType event) const {
 
 double Slot::part_weight(Control& control, int part) const {
   const Memory& memory = control.state<Memory>(*this);
-  const Lane& lane = montages[part].reference ? memory.added : memory.plain;
+  if (memory.paused) return 0;
+ const Lane& lane = montages[part].reference ? memory.added : memory.plain;
   double sum = 0;
   for (const Play& play : lane.plays) sum += play.montage == part ? lane.crossfade.weight_of(play.id) : 0;
   return std::min(sum, 1.0);

@@ -21,7 +21,7 @@ class StateMachine::Tick {
     fades_.advance(visit_.dt);
     memory_.inertia.advance(visit_.dt);
     close_states();
-    for (Running& running : memory_.running) play(running, visit_.fading(fades_.weight_of(running.state)));
+    for (Running& running : memory_.running) play(running, visit_.share(fades_.weight_of(running.state)));
     open_states(false);
     if (!visit_.restart) note_full_blend();
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -19,7 +20,7 @@ const Keys transition_keys{
     "a transition", {{"bidirectional", "bool", "adds the way back, under the opposite rule (false)"}}, {&leg_keys}};
 
 const Keys any_keys{
-    "a transition of `any`", {{"from", "text|[text]", "the states that it applies in (all)"}}, {&leg_keys}};
+    "a transition of `any`", {{"from", "text|[text]", "the states that it applies in (all)"}}, {&transition_keys}};
 
 const Keys state_keys{"a state",
                       {{"pose", "!pose", "what it plays"},
@@ -124,11 +125,27 @@ class StateMachine::Loader {
     return machine_.transitions.emplace_back(std::move(transition)).id;
   }
 
+  void add_way_back(Transition transition, int state, const Fields& keys) {
+    if (transition.to_conduit) {
+      keys["bidirectional"].fail("there is no way back out of a conduit", "write the way back in the state that it leads to");
+    }
+    transition.from = std::exchange(transition.to, state);
+    transition.is_way_back = true;
+    transition.when = transition.when.negated();
+    ways_back_.push_back(std::move(transition));
+  }
+
   void load_any(const Value& source) {
     const Fields fields(source, any_keys);
     const int added = add(read(fields, -1, false));
     std::vector<bool> applies(machine_.states.size(), fields.find("from") == nullptr);
     for (const Value& state : fields["from"].one_or_more()) applies[find_state(state)] = true;
+    if (fields.flag("bidirectional", false)) {
+      if (fields["from"].one_or_more().size() != 1) {
+        fields["bidirectional"].fail("the way back needs one state to go back to", "name one in `from`, or write the way back in the target");
+      }
+      add_way_back(machine_.transitions[added], find_state(fields["from"].one_or_more()[0]), fields);
+    }
     if (const Transition& t = machine_.transitions[added]; !t.to_conduit) applies[t.to] = false;
     for (size_t state = 0; state < applies.size(); ++state) {
       if (applies[state]) machine_.states[state].exits.push_back(added);
@@ -146,16 +163,8 @@ class StateMachine::Loader {
     state.reset = fields.flag("reset", true);
     for (const Value& item : fields["transitions"].items()) {
       const Fields keys(item, transition_keys);
-      Transition transition = read(keys, index, false);
-      state.exits.push_back(add(transition));
-      if (!keys.flag("bidirectional", false)) continue;
-      if (transition.to_conduit)
-        keys["bidirectional"].fail("there is no way back out of a conduit",
-                                   "write the way back in the state that it leads to");
-      std::swap(transition.from, transition.to);
-      transition.is_way_back = true;
-      transition.when = transition.when.negated();
-      ways_back_.push_back(std::move(transition));
+      state.exits.push_back(add(read(keys, index, false)));
+      if (keys.flag("bidirectional", false)) add_way_back(machine_.transitions.back(), index, keys);
     }
   }
 

@@ -10,7 +10,7 @@ namespace {
 const Keys switch_keys{"a switch",
                        {{"poses", "![pose]", "the poses to choose from"},
                         {"index", "!expression", "which one, from 0; false is 0 and true is 1"},
-                        {"restart", "bool", "whether a pose that is chosen at weight 0 starts again (false)"}},
+                        {"restart", "expression", "whether a pose that is chosen at weight 0 starts again (false)"}},
                        {&FadeStyle::keys, &common_node_keys}};
 
 }  // namespace
@@ -21,7 +21,7 @@ Switch::Switch(NodeLoader& from)
     : poses(from.poses()),
       index(from.expression(from.fields["index"], "index", Type::number, Program::Use::index)),
       fade(FadeStyle::read(from.fields, from.builder)),
-      restarts(from.fields.flag("restart", false)) {
+      restarts(from.condition(from.fields, "restart", false)) {
   for (size_t i = 0; i < poses.size(); ++i) labels.push_back(std::to_string(i));
   readings = {"index"};
 }
@@ -40,17 +40,14 @@ Advance Switch::advance(Control& control, const Visit& visit) const {
   inertia.advance(visit.dt);
 
   const bool changes = chosen != crossfade.current();
-  const bool restarted = changes && restarts && crossfade.weight_of(chosen) == 0;
+  const bool restarted = changes && restarts.holds(control.values) && crossfade.weight_of(chosen) == 0;
   const Crossfade before = changes ? crossfade : Crossfade();
   if (changes) crossfade.fade_to(chosen, fade);
 
   Advance result, old;
   for (int64_t i = 0; i < count; ++i) {
-    const Crossfade::Share* share = crossfade.find(i);
-    const double weight = share != nullptr ? share->weight : 0;
-    const Visit inner = share == nullptr           ? visit.share(0)
-                        : i == chosen && restarted ? visit.entering(weight, true)
-                                                   : visit.fading(weight);
+    const double weight = crossfade.weight_of(i);
+    const Visit inner = i == chosen && restarted ? visit.entering(weight, true) : visit.share(weight);
     const Advance played = control.advance(*poses[i], inner);
     result.add(played, weight);
     if (changes) old.add(played, before.weight_of(i));

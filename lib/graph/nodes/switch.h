@@ -16,7 +16,7 @@ class Switch : public Node {
   std::vector<const Node*> poses;
   Expression index;
   FadeStyle fade;
-  bool restarts;
+  Expression restarts;
 
  private:
   struct State {

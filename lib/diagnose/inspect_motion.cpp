@@ -48,7 +48,7 @@ void find_travel(const Take& take, const Skeleton& skeleton, double size, TakeMo
     const Track& own = take.joints[joint].translation;
     const Vec3 moved = end[joint].position() - start[joint].position();
     const bool slides = !own.empty() && length(to_vec3(own.at(take.duration)) - to_vec3(own.at(0))) > 1e-5;
- if (!slides || length(scaled(moved, {1, 0, 1})) < 0.1 * size) continue;
+    if (!slides || length(scaled(moved, {1, 0, 1})) < 0.1 * size) continue;
     const int branch = skeleton.branch_end(joint) - joint;
     if (branch <= largest || branch * 3 < skeleton.size()) continue;
     largest = branch;

@@ -88,7 +88,8 @@ class Parser {
     }
     Term term{.op = function.op, .type = *result, .count = static_cast<uint8_t>(arguments.size())};
     std::copy(arguments.begin(), arguments.end(), term.arguments);
-    for (const Op carries_time : {Op::add, Op::subtract, Op::multiply, Op::divide, Op::modulo, Op::min, Op::max, Op::abs, Op::negate}) {
+    for (const Op carries_time :
+         {Op::add, Op::subtract, Op::multiply, Op::divide, Op::modulo, Op::min, Op::max, Op::abs, Op::negate}) {
       for (const int argument : arguments) term.is_time |= term.op == carries_time && out_.terms[argument].is_time;
     }
     return add(term, begin);

@@ -235,7 +235,8 @@ void ClipSet::declare(const Value& name, const Fields& fields, const std::shared
   clip = {name.text(), name.place(), fields["file"].text(), takes[take].name, takes[take].duration};
   clip.loop = fields.flag("loop", true);
   clip.rate = fields.number("rate", 1, -1e6, 1e6);
- if (clip.rate != 0 && std::abs(clip.rate) < 1e-6) fields["rate"].fail("this rate is all but 0", "write 0, or at least 0.000001");
+  if (clip.rate != 0 && std::abs(clip.rate) < 1e-6)
+    fields["rate"].fail("this rate is all but 0", "write 0, or at least 0.000001");
   if (const Value* range = fields.find("range")) {
     if (range->items().size() != 2) range->fail("a range is a start and an end", "write it as [0.5, 1.5]");
     const Value &start = range->items()[0], &end = range->items()[1];

@@ -2,17 +2,18 @@
 
 #include <fmt/core.h>
 
-
 #include "expression/expression.h"
 
 namespace posebake {
 
 // A rate or a time for a clock, which must be small enough that no count of laps overflows.
 inline double clock_number(const Expression& expression, const Values& values) {
-    constexpr double most = 1e12;
- const double number = expression.number(values);
+  constexpr double most = 1e12;
+  const double number = expression.number(values);
   if (std::abs(number) <= most) return number;
-  throw Error(expression.place, fmt::format("`{}` is {} on frame {}, past the limit of {} for a rate or a time", expression.text, number, values.frame, most),
+  throw Error(expression.place,
+              fmt::format("`{}` is {} on frame {}, past the limit of {} for a rate or a time", expression.text, number,
+                          values.frame, most),
               "keep it within a range, as with clamp");
 }
 

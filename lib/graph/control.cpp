@@ -69,7 +69,7 @@ Advance Control::use_cache(int index, const Visit& visit) {
   Cache& cache = caches_[index];
   cache.weight += visit.weight;
   // A fade to it may just have begun, but it does not start anew as other players do.
- if (visit.heard && (visit.weight > 0 || visit.dt > 0)) notifier_.recall(index);
+  if (visit.heard && (visit.weight > 0 || visit.dt > 0)) notifier_.recall(index);
   return cache.advance;
 }
 

@@ -23,9 +23,9 @@ HWY_INLINE float* quaternion_list(const PoseLayout& layout, float* scratch, int 
 }
 
 HWY_INLINE Rotations load_listed(const float* list, int joint) {
-  Rotations q;
-  hn::LoadInterleaved4(tag, list + 4 * joint, q.x, q.y, q.z, q.w);
-  return q;
+  Floats x, y, z, w;
+  hn::LoadInterleaved4(tag, list + 4 * joint, x, y, z, w);
+  return {x, y, z, w};
 }
 
 HWY_INLINE void store_listed(const Rotations& q, float* list, int joint) {

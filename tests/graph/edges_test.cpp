@@ -16,23 +16,26 @@ clips:
 }  // namespace
 
 TEST_CASE("a player with no weight is not heard") {
-  const std::string rest = GENERATE(
-      "output: {type: slot, source: knell, montages: {m: {clip: run4, play: true, blend_in: 0}}}",
-      "output: {type: switch, poses: [p0, bell], index: time > 0.45}",
-      "output: {type: lerp, poses: [p0, p1, bell], value: (0.1 + 0.2) / 0.3}",
-      "output: {type: state_machine, states: {a: {pose: p0, transitions: [{to: b, when: time > 0.45}]}, b: {pose: {type: clip, clip: bell, cached: true}}}}");
+  const std::string rest =
+      GENERATE("output: {type: slot, source: knell, montages: {m: {clip: run4, play: true, blend_in: 0}}}",
+               "output: {type: switch, poses: [p0, bell], index: time > 0.45}",
+               "output: {type: lerp, poses: [p0, p1, bell], value: (0.1 + 0.2) / 0.3}",
+               "output: {type: state_machine, states: {a: {pose: p0, transitions: [{to: b, when: time > 0.45}]}, b: "
+               "{pose: {type: clip, clip: bell, cached: true}}}}");
   CHECK(Stage(belled_clips + rest).frames_of("notify", "ring").empty());
 }
 
 TEST_CASE("a time that wraps by itself makes laps, and rounding does not move its wrap") {
-  const Stage stage(belled_clips + "variables: {tenth: time % 0.1}\noutput: {type: clip, clip: bell, time: time % 1}", "duration: 2");
+  const Stage stage(belled_clips + "variables: {tenth: time % 0.1}\noutput: {type: clip, clip: bell, time: time % 1}",
+                    "duration: 2");
   CHECK(stage.frames_of("notify", "ring") == std::vector{5, 15});
   CHECK(near(stage.shots.back().root.offset, {2, 0, 0}));
   CHECK(near(stage.values("tenth"), std::vector<double>(21, 0)));
 }
 
 TEST_CASE("a rotator's key of 180 reads 180 after any others") {
-  const Stage stage("{inputs: {aim: rotator}, output: p0}", "curves: {aim.pitch: [[0, 10.3], [0.1, -100.1], [0.2, 180]]}");
+  const Stage stage("{inputs: {aim: rotator}, output: p0}",
+                    "curves: {aim.pitch: [[0, 10.3], [0.1, -100.1], [0.2, 180]]}");
   CHECK(stage.values("aim")[2] == 180);
 }
 
@@ -41,7 +44,8 @@ TEST_CASE("a state that is not reset resumes its montage") {
 output:
   type: state_machine
   any: [{to: b, from: a, when: time > 0.45 and time < 0.95, duration: 0, bidirectional: true}]
-  states: {a: {reset: false, pose: {type: slot, source: p0, montages: {m: {clip: run4, play: true}}}}, b: p1})", "duration: 2");
+  states: {a: {reset: false, pose: {type: slot, source: p0, montages: {m: {clip: run4, play: true}}}}, b: p1})",
+                    "duration: 2");
   CHECK(stage.frames_of("montage_start", "m") == std::vector{0, 10});
   CHECK(stage.frames_of("montage_end", "m") == std::vector{5});
   CHECK(stage.clock(12).z == Approx(0.7));
@@ -49,7 +53,8 @@ output:
 
 TEST_CASE("a curve that touches 1 early keeps its source playing") {
   const Stage stage(R"(output: {type: slot, source: p0, montages: {m: {clip: run4, play: time % 1 == 0, blend_in: 0.4,
-                         curve: [[0, 0], [0.25, 1], [0.5, 0.5], [1, 1]]}}})", "duration: 1.5");
+                         curve: [[0, 0], [0.25, 1], [0.5, 0.5], [1, 1]]}}})",
+                    "duration: 1.5");
   CHECK(stage.clock(12).z == Approx((1.2 + 0.2) / 2));
 }
 

@@ -35,7 +35,7 @@ TEST_CASE("a bad graph is refused with its place, its cause and a remedy") {
       {"{type: layered, base: p0, layers: [{pose: p1, branches: [{joint: haed}]}]}", "no joint \"haed\"", "\"head\""},
       {"{type: layered, base: p0, layers: [{pose: p1, mask: {'toe*': 1}}]}", "no joint that matches", "joints"},
       {space("rate: 1e108, samples: [{clip: run1, at: 0}]"), "frame 0", "clamp"},
-{"{type: fabrik, base: p0, chain: [spine2, arm_l], target: leg}", "is a joint", "{joint: leg}"},
+      {"{type: fabrik, base: p0, chain: [spine2, arm_l], target: leg}", "is a joint", "{joint: leg}"},
       {"{type: additive, base: p0, pose: p1, reference: flat}", "zero scale on \"hips\"", "divided"},
       {"{type: fabrik, base: p0, chain: [leg, head], target: [0, 0, 0]}", "\"head\" is not below \"leg\"", "root down"},
       {"{type: two_bone_ik, base: p0, chain: [hips, head], target: [0, 0, 0]}", "three joints", "fabrik"},

@@ -112,7 +112,9 @@ class PopWatcher : public Watcher {
                fmt::format("\"{}\" jumps {} on frame {}, where its clips explain {}{}{}", body_.name(pop.joint),
                            amount_text(pop.kind, pop.size), pop.frame, amount_text(pop.kind, pop.explained), pop.cause,
                            others),
-               node.type == "mirror" ? "a mirror has no fade; put the mirrored and the plain pose in a `switch`" : "give the change a `duration` or a `blend_in`, or smooth the value that steps with interp_to"},
+               node.type == "mirror"
+                   ? "a mirror has no fade; put the mirrored and the plain pose in a `switch`"
+                   : "give the change a `duration` or a `blend_in`, or smooth the value that steps with interp_to"},
               FrameRange{pop.frame, pop.frame});
     }
   }

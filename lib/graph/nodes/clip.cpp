@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "graph/builder.h"
-#include "graph/control.h"
 #include "graph/clock_number.h"
+#include "graph/control.h"
 
 namespace posebake {
 namespace {
@@ -72,7 +72,8 @@ Advance ClipPlayer::advance(Control& control, const Visit& visit) const {
   if (visit.heard) control.listen(*this, 0, clip, stride, loop);
   // Backwards, a loop that starts at 0 has a whole lap ahead of it.
   const bool at_top = loop && stride.starts && speed < 0 && stride.to == 0;
-  return {travel_over(clip, stride), false, 1, seconds_left(at_top ? Stride{0, clip.duration} : stride, clip.duration, speed)};
+  return {travel_over(clip, stride), false, 1,
+          seconds_left(at_top ? Stride{0, clip.duration} : stride, clip.duration, speed)};
 }
 
 PoseRef ClipPlayer::emit(Control& control, Recipe& /*recipe*/) const {

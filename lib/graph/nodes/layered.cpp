@@ -64,7 +64,8 @@ Rows read_layer_shares(const Fields& fields, const Node& pose, NodeLoader& from)
     share_animated_curves(pose, seen, curves);
   }
   if (std::all_of(shares.begin(), shares.end(), [](float share) { return share == 0; })) {
-    from.builder.warnings().push_back({fields.place(), "this layer's mask leaves no joint with a share", "give a joint a share above 0, or remove the layer"});
+    from.builder.warnings().push_back({fields.place(), "this layer's mask leaves no joint with a share",
+                                       "give a joint a share above 0, or remove the layer"});
   }
   return shares;
 }

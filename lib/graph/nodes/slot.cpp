@@ -69,7 +69,9 @@ class Slot::Tick {
   }
 
  private:
-  double speed_of(const Montage& montage) const { return montage.clip->rate * clock_number(montage.rate, control_.values); }
+  double speed_of(const Montage& montage) const {
+    return montage.clip->rate * clock_number(montage.rate, control_.values);
+  }
 
   void begin_play(int montage, int section, const FadeStyle& fade) {
     Play& play = lane_.plays.emplace_back(Play{++memory_.plays, montage});
@@ -194,7 +196,7 @@ Advance Slot::advance(Control& control, const Visit& visit) const {
   added.run_clocks();
   const size_t first_cue = control.notifier().mark();
   const double source_weight = memory.plain.crossfade.weight_of(0);
- const Advance under = control.advance(*source, visit.fading(source_weight));
+  const Advance under = control.advance(*source, visit.fading(source_weight));
   const size_t end_cue = control.notifier().mark();
   const Advance result = plain.blended(under);
 
@@ -299,7 +301,7 @@ std::vector<std::string> Slot::event_names(EventType event) const {
 double Slot::part_weight(Control& control, int part) const {
   const Memory& memory = control.state<Memory>(*this);
   if (memory.paused) return 0;
- const Lane& lane = montages[part].reference ? memory.added : memory.plain;
+  const Lane& lane = montages[part].reference ? memory.added : memory.plain;
   double sum = 0;
   for (const Play& play : lane.plays) sum += play.montage == part ? lane.crossfade.weight_of(play.id) : 0;
   return std::min(sum, 1.0);

@@ -48,11 +48,11 @@ class Slot : public Node {
     Lane added;
     std::vector<char> play_was_true;
     int64_t plays = 0;
- bool paused = false;  // between `stop` and the next `advance`
- };
+    bool paused = false;  // between `stop` and the next `advance`
+  };
 
   void announce_plays(Control& control, EventType event) const;
- PoseRef emit_added(Control& control, Recipe& recipe, const Lane& lane, PoseRef pose) const;
+  PoseRef emit_added(Control& control, Recipe& recipe, const Lane& lane, PoseRef pose) const;
 };
 
 }  // namespace posebake

@@ -127,7 +127,8 @@ class StateMachine::Loader {
 
   void add_way_back(Transition transition, int state, const Fields& keys) {
     if (transition.to_conduit) {
-      keys["bidirectional"].fail("there is no way back out of a conduit", "write the way back in the state that it leads to");
+      keys["bidirectional"].fail("there is no way back out of a conduit",
+                                 "write the way back in the state that it leads to");
     }
     transition.from = std::exchange(transition.to, state);
     transition.is_way_back = true;
@@ -142,7 +143,8 @@ class StateMachine::Loader {
     for (const Value& state : fields["from"].one_or_more()) applies[find_state(state)] = true;
     if (fields.flag("bidirectional", false)) {
       if (fields["from"].one_or_more().size() != 1) {
-        fields["bidirectional"].fail("the way back needs one state to go back to", "name one in `from`, or write the way back in the target");
+        fields["bidirectional"].fail("the way back needs one state to go back to",
+                                     "name one in `from`, or write the way back in the target");
       }
       add_way_back(machine_.transitions[added], find_state(fields["from"].one_or_more()[0]), fields);
     }

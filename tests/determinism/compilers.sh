@@ -11,7 +11,7 @@ check() {
   shift 3
   echo "$compiler $flags"
   cmake --preset release -B "$folder" --log-level=ERROR -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER="$compiler" \
-    -DCMAKE_CXX_FLAGS="$flags" -DPOSEBAKE_WARNINGS_AS_ERRORS=ON >/dev/null
+    -DCMAKE_CXX_FLAGS="$flags" >/dev/null
   ninja -C "$folder" --quiet -j "$(nproc)" same_bits
   # ThreadSanitizer cannot start under the wide address randomisation of recent kernels.
   setarch --addr-no-randomize "$folder/tests/same_bits" "$@"

@@ -234,8 +234,8 @@ std::string joint_sources(const Moment& moment, int joint) {
   for (const auto& [node, what, flow] : tracer.sources) {
     const bool is_added = !flow.added_as.empty();
     const std::string twin = flow.joint == joint ? "" : fmt::format(", its {}", skeleton.joints[flow.joint].name);
-    rows.push_back({(is_added ? "+" : "") + percent(flow.weight), what + twin + (is_added ? ", " + flow.added_as : ""),
-                    "from " + node->name});
+    rows.push_back({std::string(is_added ? "+" : "").append(percent(flow.weight)),
+                    what + twin + (is_added ? ", " + flow.added_as : ""), "from " + node->name});
   }
   Outline out{aligned(rows, "  ")};
   for (const std::string& note : tracer.notes) out.add(1, note);

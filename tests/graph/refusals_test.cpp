@@ -64,6 +64,6 @@ TEST_CASE("runaway sizes are refused by their limits") {
   CHECK_THAT(refusal_of(chain), Contains("limit of 200"));
   CHECK_THAT(refusal_of("output: p0", "duration: 1e12"), Contains("limit of 100000000"));
   CHECK_THAT(refusal_of("{clips: {it: {file: ruler, take: run1, notifies: [{name: n, time: 0}]}}, output: {type: clip, "
-                        "clip: it, rate: 1e30}}"),
+                        "clip: it, rate: 1e10}}"),
              Contains("limit of 100000 notifies"));
 }

@@ -33,8 +33,7 @@ std::string ranges_text(const std::vector<FrameSpan>& ranges) {
 }
 
 std::string ranges_json(const std::vector<FrameSpan>& ranges) {
-  return json_array_of(ranges,
-                       [](const FrameSpan& range) { return fmt::format("[{}, {}]", range.first, range.last); });
+  return json_array_of(ranges, [](const FrameSpan& range) { return fmt::format("[{}, {}]", range.first, range.last); });
 }
 
 std::string event_words(const RecordedEvent& event) {

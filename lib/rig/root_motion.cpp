@@ -18,7 +18,8 @@ std::vector<int> chain_to(const Skeleton& skeleton, int joint) {
   return chain;
 }
 
-std::vector<double> travel_times(const Take& take, const std::vector<int>& chain, bool turns, double start, double end) {
+std::vector<double> travel_times(const Take& take, const std::vector<int>& chain, bool turns, double start,
+                                 double end) {
   std::vector<const Track*> tracks;
   bool curved = turns;
   for (const int joint : chain) {

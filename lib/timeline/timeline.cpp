@@ -7,17 +7,17 @@ void Curve::add_key(double time, double value) {
     value =
         values.empty() ? math::normalize_angle(value) : values.back() + math::normalize_angle(value - values.back());
   }
+  if (shape == Shape::linear && !times.empty() && time - times.back() > time_tolerance) {
+    slopes.back() = (value - values.back()) / (time - times.back());
+  }
   times.push_back(time);
   values.push_back(value);
+  slopes.push_back(0);
 }
 
 void Curve::finish() {
-  slopes.assign(times.size(), 0);
-  for (size_t key = 0; shape == Shape::linear && key + 1 < times.size(); ++key) {
-    const double span = times[key + 1] - times[key];
-    if (span > time_tolerance) slopes[key] = (values[key + 1] - values[key]) / span;
-  }
-  for (size_t key = 1; shape == Shape::cubic && key + 1 < times.size(); ++key) {
+  if (shape != Shape::cubic) return;
+  for (size_t key = 1; key + 1 < times.size(); ++key) {
     const double before = times[key] - times[key - 1], after = times[key + 1] - times[key];
     if (before <= time_tolerance || after <= time_tolerance) continue;
     const double in = (values[key] - values[key - 1]) / before, out = (values[key + 1] - values[key]) / after;

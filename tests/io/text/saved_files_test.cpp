@@ -108,7 +108,7 @@ TEST_CASE("YAML merges, and reads a negation as people mean it") {
   const Value merged = *yaml("a: &a {x: 1, y: 2}\nb: &b {x: 3, z: 4}\nc: {y: 5, <<: [*a, *b]}").find("c");
   CHECK((merged.find("x")->number() == 1 && merged.find("y")->number() == 5 && merged.find("z")->number() == 4));
   CHECK(yaml("when: !go && o # why").find("when")->text() == "!go && o");
-  CHECK(yaml("when: ! go").find("when")->text() == "!go");
+  CHECK(yaml("when: !go").find("when")->text() == "!go");
   CHECK(yaml("when: ! go").find("when")->text() == "! go");
   CHECK(yaml("{when: !go and a, b: 1}").find("when")->text() == "!go and a");
   CHECK(yaml("{when: !go, b: 1}").find("when")->text() == "!go");

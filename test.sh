@@ -6,7 +6,7 @@ source tools/setup.sh
 
 install_packages "${build_packages[@]}" "${test_packages[@]}"
 install_node_modules
-build
+build all
 ctest --test-dir build --output-on-failure --parallel "$(getconf _NPROCESSORS_ONLN)" "$@"
 
 # ctest hides the output of a test that passes, and so its word that it left something out.

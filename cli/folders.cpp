@@ -24,7 +24,7 @@ std::string path_from(const std::filesystem::path& folder, const std::filesystem
 }
 
 std::string shell_word(const std::filesystem::path& path) {
-  const std::string text = printable((path.string().starts_with('-') ? "." / path : path).generic_string());
+  std::string text = printable((path.string().starts_with('-') ? "." / path : path).generic_string());
   if (lower_case(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_./-") == std::string::npos) return text;
   std::string quoted = "'";
   for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);

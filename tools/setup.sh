@@ -36,11 +36,11 @@ install_packages() {
   "${as_root[@]}" apt-get -qq -o DPkg::Lock::Timeout=600 install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Builds the targets, or else everything, in build/. A folder that is already configured keeps its settings.
+# Builds the targets in build/. A folder that is already configured keeps its settings.
 build() {
   install_packages "${build_packages[@]}"
   [[ -f build/build.ninja || -f build/Makefile ]] || cmake --preset release --log-level=NOTICE
-  cmake --build build --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${@:-all}"
+  cmake --build build --parallel "$(getconf _NPROCESSORS_ONLN)" --target "$@"
 }
 
 install_node_modules() {

@@ -50,6 +50,7 @@ class Program {
 
   // Works out the variables and the calls with a memory, after the caller has set `time`, `dt` and the inputs.
   void run(Values& values, std::vector<Memory>& memories, bool first_tick) const;
+  bool has_work() const { return !steps_.empty(); }
 
  private:
   class Names;

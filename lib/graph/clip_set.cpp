@@ -40,7 +40,7 @@ Value long_form(const Value& clip) {
   const auto scalar = [&](std::string part) { return Value::scalar(std::move(part), file->place()); };
   std::vector<Value::Entry> entries{{scalar("file"), scalar(text.substr(0, mark))}};
   if (mark != std::string::npos) entries.push_back({scalar("take"), scalar(text.substr(mark + 1))});
-  const Value parts = Value::map(std::move(entries), clip.place());
+  Value parts = Value::map(std::move(entries), clip.place());
   if (!clip.is_map()) return parts;
   return mark == std::string::npos ? clip : clip.overridden_by(parts);
 }

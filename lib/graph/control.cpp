@@ -25,7 +25,7 @@ void Control::run_tick(Recipe* recipe) {
   values.slots[Values::dt_slot] = dt();
   events_.clear();
   snapshot_requests_.clear();
-  graph_->program.run(values, memories_, tick_ == 0);
+  if (graph_->program.has_work()) graph_->program.run(values, memories_, tick_ == 0);
 
   for (size_t i = 0; i < caches_.size(); ++i) {
     const size_t mark = notifier_.mark();

@@ -59,7 +59,7 @@ class SampleMap {
   // The usual case: in the same triangle as before, away from its edges, and among three different samples.
   static bool weigh_well_inside(const Point& at, const Barycentric& form, SampleWeight* weights) {
     const std::array<double, 3> parts = form.parts(at);
-    if (std::min({parts[0], parts[1], parts[2]}) <= negligible_weight || !form.distinct) return false;
+    if (std::min(parts[0], std::min(parts[1], parts[2])) <= negligible_weight || !form.distinct) return false;
     for (int i = 0; i < 3; ++i) {
       weights[i].sample = form.samples[i];
       weights[i].weight = parts[i];

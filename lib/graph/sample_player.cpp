@@ -49,6 +49,7 @@ SamplePlayer::SamplePlayer(NodeLoader& from)
   if (sync == Sync::markers) tracks_ = SyncTrack::by_markers(sampled, loop, from.fields["sync"].place());
   if (sync == Sync::phase) readings = {"phase"};
   period_ = common_period(tracks_);
+  note_timings();
   if (const Value* group_name = from.fields.find("sync_group")) {
     if (!loop || sync == Sync::none) {
       group_name->fail("only looping samples that are in step can join a sync group",
@@ -58,7 +59,21 @@ SamplePlayer::SamplePlayer(NodeLoader& from)
   }
 }
 
-void SamplePlayer::follow(std::vector<SyncTrack> tracks) { tracks_ = std::move(tracks); }
+void SamplePlayer::follow(std::vector<SyncTrack> tracks) {
+  tracks_ = std::move(tracks);
+  note_timings();
+}
+
+void SamplePlayer::note_timings() {
+  timings_.clear();
+  only_times_until_ = sync == Sync::phase ? 1 : 0;
+  for (size_t i = 0; i < tracks_.size(); ++i) {
+    const GraphClip& clip = *layout.samples[i].clip;
+    timings_.push_back({&*clip.keys, clip.duration, tracks_[i].lap_seconds()});
+    only_times_until_ =
+        clip.root_motion || !clip.edges.empty() ? 0 : std::min(only_times_until_, tracks_[i].plain_until());
+  }
+}
 
 void SamplePlayer::move_weights(State& state, double reach) const {
   for (const SampleWeight& target : state.targets) {
@@ -84,17 +99,17 @@ void SamplePlayer::steer(Control& control, State& state, double dt, bool restart
   if (!restart && state.steered == control.tick()) return;
   state.steered = control.tick();
   Point at{};
-  for (size_t i = 0; i < layout.axes.size(); ++i) {
-    const Axis& axis = layout.axes[i];
+  size_t i = 0;
+  for (const Axis& axis : layout.axes) {
     AxisReport& now = state.axes[i];
     now.input = axis.value.number(control.values);
-    if (restart || axis.smoothing == 0) {
+    if (axis.smoothing == 0 || restart) {
       now.position = axis.bounded(now.input);
     } else if (dt > 0) {
       if (state.easing[i] == 0) state.easing[i] = 1 - math::exp(-dt / axis.smoothing);
       now.position = smoothed(axis, now.position, axis.bounded(now.input), state.easing[i]);
     }
-    at[i] = axis.scaled(now.position);
+    at[i++] = axis.scaled(now.position);
   }
   if (restart || at != state.weighed_at)
     layout.map.weigh(at, state.triangle, weight_speed > 0 ? state.targets : state.weights);
@@ -102,16 +117,18 @@ void SamplePlayer::steer(Control& control, State& state, double dt, bool restart
   if (weight_speed > 0) move_weights(state, restart ? 1 : weight_speed * dt);
 
   state.speed = clock_number(rate, control.values);
-  state.leader = state.weights[0].sample;
+  int leader = state.weights[0].sample;
   double timed = 0, seconds = 0, heaviest = 0;
   for (const SampleWeight& each : state.weights) {
-    const double lap = tracks_[each.sample].lap_seconds();
+    const double lap = timings_[each.sample].lap;
     if (lap == 0) continue;
     timed += each.weight;
     seconds += each.weight * lap;
-    if (each.weight > heaviest) std::tie(heaviest, state.leader) = std::pair(each.weight, each.sample);
+    leader = each.weight > heaviest ? each.sample : leader;
+    heaviest = std::max(heaviest, each.weight);
   }
-  state.cycle = sync == Sync::phase && timed > 0 ? seconds / timed : tracks_[state.leader].lap_seconds();
+  state.leader = leader;
+  state.cycle = sync == Sync::phase && timed > 0 ? seconds / timed : timings_[leader].lap;
 }
 
 double SamplePlayer::next_coordinate(const State& state, double coordinate, double dt) const {
@@ -150,6 +167,14 @@ Advance SamplePlayer::play_samples(Control& control, const Visit& visit) const {
     state.clocks.assign(layout.samples.size(), 0);
   }
   state.coordinate = move.to;
+  if (std::min(move.from, move.to) < 0 || std::max(move.from, move.to) >= only_times_until_)
+    return play_in_full(control, visit, state, move);
+  for (SampleWeight& each : state.weights) each.time = move.to * timings_[each.sample].duration;
+  return {.lead_weight = 1, .remaining = seconds_left({0, move.to * state.cycle}, state.cycle, state.speed)};
+}
+
+Advance SamplePlayer::play_in_full(Control& control, const Visit& visit, State& state,
+                                   const GroupClock::Move& move) const {
   const auto own_stride = [&](int sample) {
     const GraphClip& clip = *layout.samples[sample].clip;
     return play_on(state.clocks[sample], visit.dt * state.speed * clip.rate, clip.duration, loop);

@@ -33,6 +33,7 @@ class SamplePlayer : public Player {
 
   // Those with weight, in listed order, and their times.
   const std::vector<SampleWeight>& playing(Control& control) const { return control.state<State>(*this).weights; }
+  const Clip* keys_of(int sample) const { return timings_[sample].keys; }
 
  private:
   struct State {
@@ -50,11 +51,24 @@ class SamplePlayer : public Player {
     std::vector<double> clocks;  // only with `sync: none`
   };
 
+  // What each tick needs of a sample, side by side.
+  struct Timing {
+    const Clip* keys;
+    double duration;
+    double lap;
+  };
+
+  Advance play_in_full(Control& control, const Visit& visit, State& state, const GroupClock::Move& move) const;
+  void note_timings();
   void steer(Control& control, State& state, double dt, bool restart) const;
   void move_weights(State& state, double reach) const;
   double next_coordinate(const State& state, double coordinate, double dt) const;
 
   std::vector<SyncTrack> tracks_;
+  std::vector<Timing> timings_;
+
+  // Below this coordinate a tick has nothing to work out but times. It is 0 if a sample has notifies or root motion.
+  double only_times_until_ = 0;
   double period_ = 1;
 };
 

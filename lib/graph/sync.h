@@ -18,6 +18,7 @@ class SyncTrack {
 
   // Seconds that a lap takes at the clip's own rate; 0 for a single pose.
   double lap_seconds() const { return lap_; }
+  double plain_until() const { return plain_until_; }
   int intervals() const { return static_cast<int>(times_.size()) - 1; }
 
   Stride stride(double from, double to) const {

@@ -39,7 +39,7 @@ std::string remedy_for_missing(const std::filesystem::path& path) {
     neighbours.push_back(entry->path().filename().string());
   }
   std::sort(neighbours.begin(), neighbours.end());
-  const std::string hint = suggestion(path.filename().string(), neighbours, "files");
+  std::string hint = suggestion(path.filename().string(), neighbours, "files");
   if (hint.starts_with("did you mean")) return hint;
   return fmt::format("looked for {}\na path starts from the file that it is written in, or from a --search-path",
                      path.string());

@@ -25,8 +25,7 @@ struct MixSource {
 
   // Slerp's weights as polynomials in the keys' closeness: from * (1 + leaving) + to * arriving. Their constant terms
   // are -fraction and fraction, so a joint whose two keys are equal keeps its bits.
-  float leaving[3] = {};
-  float arriving[3] = {};
+  float terms[3][2] = {};  // for each power, leaving and arriving
 
   void play(const Clip& clip, double time) {
     still = clip.first_pose();
@@ -36,16 +35,14 @@ struct MixSource {
     from = position.from;
     to = position.to;
     fraction = position.fraction;
-    expand(1 - fraction, leaving);
-    expand(fraction, arriving);
-  }
-
- private:
-  // The series of sin(t * arc) / sin(arc) in cos(arc) - 1; each term follows from the one before.
-  static void expand(float t, float (&terms)[3]) {
-    terms[0] = t * ((t * t - 1) * (1.0F / 3));
-    terms[1] = terms[0] * ((t * t - 4) * (1.0F / 10));
-    terms[2] = terms[1] * ((t * t - 9) * (1.0F / 21));
+    // The series of sin(t * arc) / sin(arc) in cos(arc) - 1; each term follows from the one before.
+    const float parts[2] = {1 - position.fraction, position.fraction};
+    for (int side = 0; side < 2; ++side) {
+      const float t = parts[side];
+      terms[0][side] = t * ((t * t - 1) * (1.0F / 3));
+      terms[1][side] = terms[0][side] * ((t * t - 4) * (1.0F / 10));
+      terms[2][side] = terms[1][side] * ((t * t - 9) * (1.0F / 21));
+    }
   }
 };
 

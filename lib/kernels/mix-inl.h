@@ -21,8 +21,8 @@ HWY_INLINE Triples toward(const Triples& from, const Triples& to, Floats share) 
   return {toward(from.x, to.x, share), toward(from.y, to.y, share), toward(from.z, to.z, share)};
 }
 
-HWY_INLINE Floats series(const float (&terms)[3], Floats closeness) {
-  return closeness * (all(terms[0]) + closeness * (all(terms[1]) + closeness * all(terms[2])));
+HWY_INLINE Floats series(const float (&terms)[3][2], int side, Floats closeness) {
+  return closeness * (all(terms[0][side]) + closeness * (all(terms[1][side]) + closeness * all(terms[2][side])));
 }
 
 HWY_INLINE Rotations sample_rotations(const MixSource& source, int block, int lane) {
@@ -30,8 +30,8 @@ HWY_INLINE Rotations sample_rotations(const MixSource& source, int block, int la
   if (offset < 0) return load_rotations(source.still + block * rotation_floats + lane);
   const Rotations from = load_rotations(source.from + offset + lane), to = load_rotations(source.to + offset + lane);
   const Floats closeness = load(source.from + offset + rotation_floats + lane);
-  const Floats leaving = series(source.leaving, closeness) - all(source.fraction);
-  const Floats arriving = series(source.arriving, closeness) + all(source.fraction);
+  const Floats leaving = series(source.terms, 0, closeness) - all(source.fraction);
+  const Floats arriving = series(source.terms, 1, closeness) + all(source.fraction);
   return plus(from, plus(times(from, leaving), times(to, arriving)));
 }
 
@@ -60,9 +60,8 @@ HWY_INLINE void for_each_vector(int blocks, Work work) {
 }
 
 HWY_INLINE void sample_blocks(const MixSource& source, int first_block, int blocks, float* HWY_RESTRICT out) {
-  const MixSource own = source;
   for_each_vector(blocks, [&](int block, int lane, int at) HWY_ATTR {
-    store_rotations(sample_rotations(own, first_block + block, lane), out + at);
+    store_rotations(sample_rotations(source, first_block + block, lane), out + at);
   });
 }
 

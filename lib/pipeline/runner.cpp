@@ -35,7 +35,7 @@ struct SharedGraph {
     const auto cache = timelines.try_emplace(path, std::make_shared<OnceCache<LoadedTimeline>>()).first->second;
     lock.unlock();
     return cache->get({}, [&] {
-      const auto read = std::make_shared<LoadedTimeline>();
+      auto read = std::make_shared<LoadedTimeline>();
       read->timeline = read_timeline(path, graph.program.inputs(), read->warnings);
       return read;
     });

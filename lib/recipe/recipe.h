@@ -53,21 +53,21 @@ struct Recipe {
     snapshots.clear();
   }
 
-  // A step whose inputs are the last `count` of `inputs`, and whose numbers are these.
-  PoseRef add_last(const Operation& operation, size_t count, std::span<const double> values = {}) {
+  // A step whose inputs and numbers are the last that were appended.
+  PoseRef add_last(const Operation& operation, size_t count, size_t number_count = 0) {
     Step& step = steps.emplace_back();
     step.operation = &operation;
     step.first_input = inputs.size() - count;
     step.inputs = count;
-    step.first_number = numbers.size();
-    step.numbers = values.size();
-    for (const double value : values) numbers.push_back(value);
+    step.first_number = numbers.size() - number_count;
+    step.numbers = number_count;
     return {nullptr, nullptr, 0, static_cast<int32_t>(steps.size() - 1)};
   }
 
   PoseRef add(const Operation& operation, std::span<const PoseRef> poses, std::span<const double> values = {}) {
     for (const PoseRef& pose : poses) inputs.push_back(pose);
-    return add_last(operation, poses.size(), values);
+    for (const double value : values) numbers.push_back(value);
+    return add_last(operation, poses.size(), values.size());
   }
   PoseRef add(const Operation& operation, std::initializer_list<PoseRef> poses,
               std::initializer_list<double> values = {}) {

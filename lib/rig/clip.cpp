@@ -1,6 +1,7 @@
 #include "rig/clip.h"
 
-#include <cstring>
+#include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "rig/key_times.h"
@@ -64,7 +65,8 @@ void Clip::place_channels(const std::vector<Channel>& channels, const PoseLayout
   for (int unit = 0; unit < static_cast<int>(offsets_.size()); ++unit) {
     if (offsets_[unit] < 0) {
       const int first = start_of_unit(unit, layout), group = unit - layout.blocks;
-      const bool at_rest = std::memcmp(&first_pose_[first], &rest[first], group_floats * sizeof(float)) == 0;
+      const auto same_bits = [](float a, float b) { return std::bit_cast<uint32_t>(a) == std::bit_cast<uint32_t>(b); };
+      const bool at_rest = std::equal(&rest[first], &rest[first] + group_floats, &first_pose_[first], same_bits);
       if (at_rest && group >= 0 && group < 64) groups_at_rest_ |= uint64_t{1} << group;
       continue;
     }

@@ -30,7 +30,7 @@ std::vector<double> travel_times(const Take& take, const std::vector<int>& chain
       curved |= track->interpolation == Interpolation::cubic || (joint != chain.back() && track != &own.translation);
     }
   }
-  const std::vector<double> keys = share_key_times(tracks, start, end, 0).times;
+  std::vector<double> keys = share_key_times(tracks, start, end, 0).times;
   if (!curved) return keys;
   const double step = std::max(curved_step, (end - start) / most_curved_steps);
   std::vector<double> times{0};

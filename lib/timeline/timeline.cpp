@@ -26,19 +26,10 @@ void Curve::finish() {
   }
 }
 
-double Curve::at(double time, size_t& key) const {
-  while (key + 1 < times.size() && reached(time, times[key + 1])) ++key;
-  double value = values[key];
-  const double past = time - times[key];
-  if (shape == Shape::linear && past > time_tolerance) value += slopes[key] * past;
-  if (shape == Shape::cubic && key + 1 < times.size() && past > time_tolerance) {
-    const double span = times[key + 1] - times[key], t = past / span, rise = values[key + 1] - value;
-    value += rise * t * t * (3 - 2 * t) + span * t * (1 - t) * (slopes[key] * (1 - t) - slopes[key + 1] * t);
-  }
-  if (!is_angle) return value;
-  // Unwinding the keys rounds them, which must not carry a key of 180 across the seam.
-  value = math::normalize_angle(value);
-  return value < -180 + 1e-9 ? 180 : value;
+double Curve::cubic_rise(size_t key, double past) const {
+  if (key + 1 == times.size()) return 0;
+  const double span = times[key + 1] - times[key], t = past / span, rise = values[key + 1] - values[key];
+  return rise * t * t * (3 - 2 * t) + span * t * (1 - t) * (slopes[key] * (1 - t) - slopes[key + 1] * t);
 }
 
 void Timeline::hold(const Input& input, const Vec3& value) {

@@ -21,11 +21,22 @@ struct Curve {
 
   void add_key(double time, double value);
 
-  // Works out the slopes. A cubic is flat at the ends and at peaks, so that it never leaves the range of its keys.
+  // Gives a cubic its slopes: flat at the ends and at peaks, so that it never leaves the range of its keys.
   void finish();
 
   // `key` is where the search starts, and is moved on; times must not go back between calls.
-  double at(double time, size_t& key) const;
+  double at(double time, size_t& key) const {
+    while (key + 1 < times.size() && reached(time, times[key + 1])) ++key;
+    double value = values[key];
+    const double past = time - times[key];
+    if (past > time_tolerance) value += shape == Shape::cubic ? cubic_rise(key, past) : slopes[key] * past;
+    if (!is_angle) return value;
+    // Unwinding the keys rounds them, which must not carry a key of 180 across the seam.
+    value = math::normalize_angle(value);
+    return value < -180 + 1e-9 ? 180 : value;
+  }
+
+  double cubic_rise(size_t key, double past) const;
 };
 
 struct Trigger {

@@ -122,8 +122,11 @@ class Bench:
             file.unlink(missing_ok=True)
             return seconds_of(command)
 
-        self.table.ratio('an hour to glb / (--hash + 3 copies of it)', partial(fresh, glb, self.posebake(*bake, '-o', glb)),
-                         lambda: self.timer(*bake, '--hash')() + 3 * fresh(copy, ['cp', '--reflink=never', glb, copy]), most=1)
+        def allowance() -> float:
+            return self.timer(*bake, '--hash')() + 3 * fresh(copy, ['cp', '--reflink=never', glb, copy])
+
+        self.table.ratio('an hour to glb / (--hash + 3 copies of it)',
+                         partial(fresh, glb, self.posebake(*bake, '-o', glb)), allowance, most=1)
         self.table.row('an hour to glb: peak memory / output',
                        [peak_mb_of(self.posebake(*bake, '-o', glb)) / (glb.stat().st_size / 2**20)], most=1.2)
         csv = ['bake', *BLEND3, '-o', '/dev/null', '--format', 'csv']

@@ -14,10 +14,10 @@ class BlendSpace : public SamplePlayer {
 
   PoseRef emit(Control& control, Recipe& recipe) const override {
     const std::vector<SampleWeight>& samples = playing(control);
-    if (samples.size() == 1) return PoseRef::of(*layout.samples[samples[0].sample].clip->keys, samples[0].time);
+    if (samples.size() == 1) return PoseRef::of(*keys_of(samples[0].sample), samples[0].time);
     for (const SampleWeight& each : samples) {
       PoseRef& input = recipe.inputs.emplace_back();
-      input.clip = &*layout.samples[each.sample].clip->keys;
+      input.clip = keys_of(each.sample);
       input.time = each.time;
       input.weight = static_cast<float>(each.weight);
     }

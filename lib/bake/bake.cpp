@@ -60,7 +60,9 @@ class Baker {
     const size_t threads =
         run_.parallel && frames_left() > 2 * capacity() ? tbb::this_task_arena::max_concurrency() : 1;
     if (threads > 1) return run_in_parallel(threads);
-    Block block(run_, std::min(capacity(), frames_left()), needs_.poses, sinks_.size());
+    // With nothing to schedule, small blocks are best: their recipes stay in the nearest cache.
+    Block block(run_, std::min({capacity(), frames_left(), size_t{needs_.poses ? 64U : 16U}}), needs_.poses,
+                sinks_.size());
     while (control(block)) {
       pose(block);
       follow_signs(block);

@@ -14,7 +14,8 @@ namespace posebake::HWY_NAMESPACE {
 // Adding 0 turns -0 into 0.
 HWY_INLINE Rotations flipped_where(Choice flip, const Rotations& q) {
   const Floats zero = all(0);
-  return plus(times(q, hn::IfThenElse(flip, all(-1), all(1))), {zero, zero, zero, zero});
+  const Floats sign = hn::IfThenElseZero(flip, hn::SignBit(tag));
+  return {hn::Xor(q.x, sign) + zero, hn::Xor(q.y, sign) + zero, hn::Xor(q.z, sign) + zero, hn::Xor(q.w, sign) + zero};
 }
 
 // The first of w, x, y and z that is not 0 is made positive.
@@ -24,9 +25,12 @@ inline bool settle(const PoseLayout& layout, float* pose) {
   for (int joint = 0, end = layout.blocks * lanes; joint < end; joint += width) {
     float* at = pose + PoseLayout::rotation(joint);
     const Rotations q = load_rotations(at);
-    Floats leading = hn::IfThenElse(q.y == all(0), q.z, q.y);
-    leading = hn::IfThenElse(q.x == all(0), leading, q.x);
-    leading = hn::IfThenElse(q.w == all(0), leading, q.w);
+    Floats leading = q.w;
+    if (!hn::AllFalse(tag, q.w == all(0))) {
+      leading = hn::IfThenElse(q.y == all(0), q.z, q.y);
+      leading = hn::IfThenElse(q.x == all(0), leading, q.x);
+      leading = hn::IfThenElse(q.w == all(0), leading, q.w);
+    }
     store_rotations(flipped_where(leading < all(0), q), at);
     trouble = hn::Or(trouble, ((q.x + q.y) + (q.z + q.w)) * all(0));
   }

@@ -13,7 +13,15 @@ namespace posebake::HWY_NAMESPACE {
 
 HWY_INLINE void layer_row(const float* base, const float* pose, Floats share, float* out) {
   const Floats over = load(pose);
-  store(hn::IfThenElse(share == all(1), over, toward(load(base), over, share)), out);
+  const Floats under = load(base);
+  store(hn::IfThenElse(share == all(0), under, hn::IfThenElse(share == all(1), over, toward(under, over, share))), out);
+}
+
+HWY_INLINE void copy_joints(const PoseLayout& layout, const float* from, int joint, float* out) {
+  store_rotations(load_rotations(from + PoseLayout::rotation(joint)), out + PoseLayout::rotation(joint));
+  for (const int first : {layout.translation(joint), layout.scale(joint)}) {
+    for (int i = first; i < first + group_floats; i += lanes) store(load(from + i), out + i);
+  }
 }
 
 inline void layer(const PoseLayout& layout, const float* base, const float* pose, const float* shares, float weight,
@@ -22,6 +30,10 @@ inline void layer(const PoseLayout& layout, const float* base, const float* pose
   for (int joint = 0; joint < joint_lanes; joint += width) {
     const int at = PoseLayout::rotation(joint);
     const Floats share = load(shares + joint) * all(weight);
+    if (const bool all_over = hn::AllTrue(tag, share == all(1)); all_over || hn::AllTrue(tag, share == all(0))) {
+      copy_joints(layout, all_over ? pose : base, joint, out);
+      continue;
+    }
     const Rotations under = load_rotations(base + at), over = load_rotations(pose + at);
     const Choice whole = hn::Or(share == all(1), equal(under, over)), none = share == all(0);
     const Rotations mixed = hn::AllTrue(tag, hn::Or(whole, none)) ? over : blend(under, over, share);

@@ -109,7 +109,7 @@ void Clip::index_times() {
     const double end = key + 1 < times_.size() ? times_[key + 1] : std::numeric_limits<double>::infinity();
     spans_.push_back({times_[key], end, end > times_[key] ? 1 / (end - times_[key]) : 0});
   }
-  buckets_.resize(4 * times_.size());
+  buckets_.resize(16 * times_.size());
   buckets_per_second_ = duration() > 0 ? static_cast<double>(buckets_.size() - 1) / duration() : 0;
   uint32_t key = 0;
   for (size_t bucket = 1; bucket < buckets_.size(); ++bucket) {

@@ -38,8 +38,7 @@ class Clip {
   Position locate(double time) const {
     time = std::min(std::max(time, 0.0), duration());
     size_t key = buckets_[static_cast<int64_t>(time * buckets_per_second_)];
-    // A bucket seldom holds more than one key, and whether that one is passed is hard to predict.
-    key += reached(time, spans_[key].end) ? 1 : 0;
+
     while (reached(time, spans_[key].end)) ++key;
     const float* from = keys_.data() + key * key_floats_;
     const double past = time - spans_[key].start;

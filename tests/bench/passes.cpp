@@ -24,7 +24,7 @@ double nanoseconds_of(Work work) {
 
 // In blocks, as a bake runs them, with a clock around each pass.
 void time_round(const Run& run, double import) {
-  std::vector<Frame> frames(256);
+  std::vector<Frame> frames(64);
   Sequencer sequencer(run, true, false);
   PosePass pass(run.graph.rig, *run.kernels);
   Rows pose(run.graph.rig.layout.stride());

@@ -57,7 +57,7 @@ TEST_CASE("each symptom's example has its finding, its twin is clean, and the ma
   CHECK_THAT(broken.out, Contains("[" + code + "]"));
   const Finished mended = run_posebake(folder, {"check", name + ".mended.yaml", name + ".timeline.yaml"});
   CHECK(mended.status == 0);
-  CHECK(mended.out + mended.err == "");
+  CHECK((mended.out + mended.err).empty());
   CHECK_THAT(contents(source_path("docs/troubleshooting.md")), Contains(name + ".yaml") && Contains('`' + code + '`'));
 }
 

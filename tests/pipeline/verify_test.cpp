@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
@@ -173,10 +175,10 @@ TEST_CASE("diff reads every format that bake writes") {
   project.run(bake + "2 -o a.glb");
   for (const std::string format : {"csv", "gltf", "fbx", "bvh"}) {
     const std::string tolerance = format == "csv" || format == "gltf" ? "" : " --position 0.0001 --rotation 0.01";
-    project.run(bake + "2 -o same." + format);
-    project.run(bake + "2.1 -o other." + format);
-    project.run("diff a.glb same." + format + tolerance);
-    project.run("diff other." + format + " a.glb" + tolerance, 1);
+    project.run(fmt::format("{}2 -o same.{}", bake, format));
+    project.run(fmt::format("{}2.1 -o other.{}", bake, format));
+    project.run(fmt::format("diff a.glb same.{}{}", format, tolerance));
+    project.run(fmt::format("diff other.{} a.glb{}", format, tolerance), 1);
   }
   const auto error_of = [&](const std::string& files) {
     return nlohmann::json::parse(project.run("diff --json " + files, 1).out)["position"];

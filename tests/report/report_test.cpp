@@ -17,8 +17,9 @@ std::string example_file(const std::string& name) { return test::source_path("ex
 std::string awkward_graph() { return test::source_path("tests/report/awkward.yaml").string(); }
 
 bool has_report_page() {
-  if (!POSEBAKE_HAS_REPORT_PAGE) WARN("skipped: this build has no report page");
-  return POSEBAKE_HAS_REPORT_PAGE;
+  constexpr bool built = POSEBAKE_HAS_REPORT_PAGE;
+  if (!built) WARN("skipped: this build has no report page");
+  return built;
 }
 
 TEST_CASE("a series gives back what was added") {

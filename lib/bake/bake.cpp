@@ -87,7 +87,7 @@ class Baker {
   void run_in_parallel(size_t threads) {
     using tbb::filter_mode;
     // The last stage is in order, so by the time a block's turn comes round again it has been consumed.
-    std::vector<std::unique_ptr<Block>> blocks(2 * threads);
+    std::vector<std::unique_ptr<Block>> blocks(3 * threads);
     size_t turn = 0;
     tbb::filter<void, Block*> stages =
         tbb::make_filter<void, Block*>(filter_mode::serial_in_order, [&](tbb::flow_control& flow) {

@@ -23,8 +23,12 @@ struct Arguments {
   const Term& term;
   const Values& values;
 
-  double operator()(int i) const { return expression.number(term.arguments[i], values); }
-  Vec3 triple(int i) const { return expression.value(term.arguments[i], values); }
+  double operator()(int i) const {
+    return at(i).op == Op::constant ? at(i).value : expression.number(term.arguments[i], values);
+  }
+  Vec3 triple(int i) const {
+    return at(i).op == Op::read ? values.get(at(i).slot, at(i).type) : expression.value(term.arguments[i], values);
+  }
   const Term& at(int i) const { return expression.terms[term.arguments[i]]; }
 
   // Negative, zero or positive as the first is less than, equal to or more than the second.

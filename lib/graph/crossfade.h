@@ -38,6 +38,7 @@ class Crossfade {
   // `pose_of(source)` is called once for each that is needed.
   template <class PoseOf>
   PoseRef emit(Control& control, Recipe& recipe, PoseOf pose_of) const {
+    if (fades_.empty()) return pose_of(base_);
     Mix mix(control);
     for (const Share& share : shares_) {
       if (share.weight > 0 || by_joint_) mix.add(pose_of(share.source), share.weight);

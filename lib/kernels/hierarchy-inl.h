@@ -32,31 +32,47 @@ HWY_INLINE void store_listed(const Rotations& q, float* list, int joint) {
   hn::StoreInterleaved4(q.x, q.y, q.z, q.w, tag, list + 4 * joint);
 }
 
-// out = parent * local. Both forms multiply and add in the same order.
-HWY_INLINE void accumulate_one(const float* parent, const float* local, float* out) {
-  const float x = local[0], y = local[lanes], z = local[2 * lanes], w = local[3 * lanes];
+// One quaternion, and its product with a joint's own rotation. Both forms multiply and add in the same order.
 #if HWY_TARGET == HWY_SCALAR
-  const float px = parent[0], py = parent[1], pz = parent[2], pw = parent[3];
-  out[0] = (px * w + pw * x) + (pz * -y + py * z);
-  out[1] = (py * w + pz * x) + (pw * y + px * -z);
-  out[2] = (pz * w + py * -x) + (px * y + pw * z);
-  out[3] = (pw * w + px * -x) + (py * -y + pz * -z);
-#else
-  const hn::FixedTag<float, 4> four;
-  alignas(16) static constexpr float signs[3][4] = {{0, 0, -0.0F, -0.0F}, {-0.0F, 0, 0, -0.0F}, {0, -0.0F, 0, -0.0F}};
-  const auto p = hn::Load(four, parent);
-  const auto by_x = hn::Shuffle0123(p) * hn::Xor(hn::Set(four, x), hn::Load(four, signs[0]));
-  const auto by_y = hn::Shuffle1032(p) * hn::Xor(hn::Set(four, y), hn::Load(four, signs[1]));
-  const auto by_z = hn::Shuffle2301(p) * hn::Xor(hn::Set(four, z), hn::Load(four, signs[2]));
-  hn::Store((p * hn::Set(four, w) + by_x) + (by_y + by_z), four, out);
-#endif
-}
+struct Single {
+  float x, y, z, w;
+};
 
+HWY_INLINE Single load_single(const float* q) { return {q[0], q[1], q[2], q[3]}; }
+HWY_INLINE void store_single(const Single& q, float* out) { std::memcpy(out, &q, sizeof(q)); }
+
+HWY_INLINE Single times_local(const Single& p, float x, float y, float z, float w) {
+  return {(p.x * w + p.w * x) + (p.z * -y + p.y * z), (p.y * w + p.z * x) + (p.w * y + p.x * -z),
+          (p.z * w + p.y * -x) + (p.x * y + p.w * z), (p.w * w + p.x * -x) + (p.y * -y + p.z * -z)};
+}
+#else
+constexpr hn::FixedTag<float, 4> four;
+using Single = hn::Vec<hn::FixedTag<float, 4> >;
+
+HWY_INLINE Single load_single(const float* q) { return hn::Load(four, q); }
+HWY_INLINE void store_single(Single q, float* out) { hn::Store(q, four, out); }
+
+HWY_INLINE Single times_local(Single p, float x, float y, float z, float w) {
+  alignas(16) static constexpr float signs[3][4] = {{0, 0, -0.0F, -0.0F}, {-0.0F, 0, 0, -0.0F}, {0, -0.0F, 0, -0.0F}};
+  const Single by_x = hn::Shuffle0123(p) * hn::Xor(hn::Set(four, x), load_single(signs[0]));
+  const Single by_y = hn::Shuffle1032(p) * hn::Xor(hn::Set(four, y), load_single(signs[1]));
+  const Single by_z = hn::Shuffle2301(p) * hn::Xor(hn::Set(four, z), load_single(signs[2]));
+  return (p * hn::Set(four, w) + by_x) + (by_y + by_z);
+}
+#endif
+
+// Down a limb each joint follows its parent, which then need not come back from memory.
 HWY_INLINE void accumulate(const Hierarchy& tree, const float* pose, float* list) {
+  const int32_t* parents = tree.parents.data();
+  int32_t last = -1;
+  Single q = load_single(list - 4);
   for (const int32_t joint : tree.joints) {
     const auto index = static_cast<uint32_t>(joint);
-    accumulate_one(list + 4 * tree.parents[index], pose + index / lanes * rotation_floats + index % lanes,
-                   list + 4 * index);
+    const float* own = pose + index / lanes * rotation_floats + index % lanes;
+    if (HWY_UNLIKELY(parents[index] != last)) q = load_single(list + 4 * parents[index]);
+    q = times_local(q, own[0], own[lanes], own[2 * lanes], own[3 * lanes]);
+    store_single(q, list + 4 * index);
+    last = joint;
   }
 }
 

@@ -28,6 +28,7 @@ fi
 
 cmake --preset release -B build-arm/build --log-level=ERROR -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
   -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_SYSROOT="$root" \
-  -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE,PACKAGE}=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER >/dev/null
+  -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE,PACKAGE}=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER \
+  -DCMAKE_CXX_FLAGS=-Wno-psabi -DPOSEBAKE_REPORT_PAGE=OFF >/dev/null
 ninja -C build-arm/build --quiet -j "$(nproc)" same_bits
 qemu-aarch64 -cpu cortex-a72 -L "$root" build-arm/build/tests/same_bits

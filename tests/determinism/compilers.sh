@@ -6,15 +6,15 @@ cd "$(dirname "$0")/../.."
 source tools/setup.sh
 install_packages "${build_packages[@]}" clang libclang-rt-dev
 
+# ThreadSanitizer cannot start under the wide address randomisation of recent kernels.
+same_bits() { setarch --addr-no-randomize "build-bits/$1/tests/same_bits" "${@:2}"; }
+
 check() {
-  local folder=build-bits/$1 compiler=$2 flags=$3
-  shift 3
-  echo "$compiler $flags"
-  cmake --preset release -B "$folder" --log-level=ERROR -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER="$compiler" \
-    -DCMAKE_CXX_FLAGS="$flags" >/dev/null
-  ninja -C "$folder" --quiet -j "$(nproc)" same_bits
-  # ThreadSanitizer cannot start under the wide address randomisation of recent kernels.
-  setarch --addr-no-randomize "$folder/tests/same_bits" "$@"
+  echo "$2 $3"
+  cmake --preset release -B "build-bits/$1" --log-level=ERROR -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER="$2" \
+    -DCMAKE_CXX_FLAGS="$3" -DPOSEBAKE_REPORT_PAGE=OFF >/dev/null
+  ninja -C "build-bits/$1" --quiet -j "$(nproc)" same_bits
+  same_bits "$1" "${@:4}"
 }
 
 check gcc-O0 g++ "-O0"

@@ -191,6 +191,12 @@ Advance Slot::advance(Control& control, const Visit& visit) const {
     }
   }
   if (std::exchange(memory.paused, false)) announce_plays(control, EventType::montage_start);
+  const auto may_play = [&](const Montage& montage) { return montage.play.holds(control.values); };
+  if (memory.plain.plays.empty() && memory.added.plays.empty() &&
+      std::none_of(montages.begin(), montages.end(), may_play)) {
+    std::fill(memory.play_was_true.begin(), memory.play_was_true.end(), 0);
+    return control.advance(*source, visit);
+  }
   Tick plain(*this, control, visit, memory, memory.plain), added(*this, control, visit, memory, memory.added);
   plain.run_clocks();
   added.run_clocks();

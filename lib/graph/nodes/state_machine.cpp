@@ -82,6 +82,7 @@ class StateMachine::Tick {
   }
 
   void close_states() {
+    if (memory_.running.size() == 1 && memory_.running[0].state == current()) return;
     std::erase_if(memory_.running, [&](Running& running) {
       if (fades_.find(running.state) != nullptr) return false;
       control_.stop(*machine_.states[running.state].pose);

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <cstring>
 
 #include "base/limits.h"
 
 namespace posebake {
 
-Recorder::Recorder(const Run& run) : run_(run), changed_bits_(run.graph.rig.layout.pose_floats()) {
+Recorder::Recorder(const Run& run, void (*prepare)(void*, size_t))
+    : run_(run), prepare_(prepare), changed_bits_(run.graph.rig.layout.pose_floats()) {
   recording_.frame_rate = run.schedule.frame_rate;
   recording_.tick_rate = run.schedule.tick_rate;
   recording_.first_frame = run.schedule.first_frame;
@@ -16,15 +18,27 @@ Recorder::Recorder(const Run& run) : run_(run), changed_bits_(run.graph.rig.layo
   recording_.curves.assign(run.graph.rig.layout.curves, Samples{1});
 }
 
-void Recorder::note_changes(std::span<const Frame> frames) {
-  const size_t count = changed_bits_.size();
-  if (first_pose_.empty()) first_pose_.assign(frames[0].pose, frames[0].pose + count);
-  const float* first = first_pose_.data();
-  uint32_t* changed = changed_bits_.data();
-  for (const Frame& frame : frames) {
-    const float* pose = frame.pose;
-    for (size_t i = 0; i < count; ++i)
-      changed[i] |= std::bit_cast<uint32_t>(pose[i]) ^ std::bit_cast<uint32_t>(first[i]);
+// For each float of a pose, the bits in which some frame differs from the block's first.
+void Recorder::encode(std::span<const Frame> frames, std::string& out) const {
+  out.resize(changed_bits_.size() * sizeof(uint32_t));
+  for (size_t row = 0; row < changed_bits_.size(); row += lanes) {
+    uint32_t changed[lanes] = {};
+    const float* first = frames[0].pose + row;
+    for (const Frame& frame : frames) {
+      for (int i = 0; i < lanes; ++i)
+        changed[i] |= std::bit_cast<uint32_t>(frame.pose[row + i]) ^ std::bit_cast<uint32_t>(first[i]);
+    }
+    std::memcpy(&out[row * sizeof(uint32_t)], changed, sizeof(changed));
+  }
+}
+
+void Recorder::note_changes(const float* first_of_block, std::string_view changed_in_block) {
+  if (first_pose_.empty()) first_pose_.assign(first_of_block, first_of_block + changed_bits_.size());
+  for (size_t i = 0; i < changed_bits_.size(); ++i) {
+    uint32_t changed = 0;
+    std::memcpy(&changed, &changed_in_block[i * sizeof(changed)], sizeof(changed));
+    changed_bits_[i] |=
+        changed | (std::bit_cast<uint32_t>(first_of_block[i]) ^ std::bit_cast<uint32_t>(first_pose_[i]));
   }
 }
 
@@ -46,6 +60,7 @@ void Recorder::record(Samples& samples, int offset, std::span<const Frame> frame
                   "write it in parts with --from and --to, or as csv, which is streamed");
     }
     values.reserve(whole);
+    if (prepare_ != nullptr) prepare_(values.data(), whole * sizeof(float));
   }
   while (values.size() < before) values.push_back(float{values[values.size() - width]});
   values.resize(before + frames.size() * width);
@@ -55,9 +70,9 @@ void Recorder::record(Samples& samples, int offset, std::span<const Frame> frame
   }
 }
 
-void Recorder::consume(std::span<const Frame> frames, std::string_view /*encoded*/) {
+void Recorder::consume(std::span<const Frame> frames, std::string_view encoded) {
   const PoseLayout& layout = run_.graph.rig.layout;
-  note_changes(frames);
+  note_changes(frames[0].pose, encoded);
   for (int joint = 0; joint < layout.joints; ++joint) {
     JointSamples& samples = recording_.joints[joint];
     record<3>(samples.translation, layout.translation(joint), frames);

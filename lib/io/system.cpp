@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <memory>
 #include <random>
 #include <system_error>
 
@@ -238,6 +240,16 @@ CrashNote::CrashNote(const std::filesystem::path& file)
 }
 
 CrashNote::~CrashNote() { crash_line = outer_; }
+
+void prefault([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {
+#ifdef MADV_POPULATE_WRITE
+  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  if (bytes < 64 * page || std::align(page, page, memory, bytes) == nullptr) return;
+  // Only advice: if the kernel declines, the pages come one by one.
+  madvise(memory, bytes / page * page, MADV_HUGEPAGE);
+  madvise(memory, bytes / page * page, MADV_POPULATE_WRITE);
+#endif
+}
 
 bool stdout_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
 

@@ -70,6 +70,9 @@ class CrashNote {
   const std::string* outer_;
 };
 
+// Maps memory that is about to be filled in one go, which is several times cheaper than a fault for each page.
+void prefault(void* memory, size_t bytes);
+
 bool stdout_is_terminal();
 bool stderr_is_terminal();
 

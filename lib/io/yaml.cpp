@@ -17,6 +17,10 @@
 namespace posebake {
 namespace {
 
+// A { that starts a line might be a key, so yaml-cpp would hold every token of a JSON file until its end. After --- it
+// cannot be one.
+std::string_view preamble_of(const SourceFile& file) { return file.text.starts_with('{') ? "--- " : ""; }
+
 // Builds Values from yaml-cpp's events. Its own node tree keeps repeated keys silently and has no limit on aliases.
 class TreeBuilder : public YAML::EventHandler {
  public:
@@ -47,7 +51,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
     // To YAML, `!in_air` is a tag. To whoever wrote it, it is a negation.
-    const bool negation = tag.starts_with('!') && (tag != "!" || file_->text.compare(mark.pos, 1, "!") == 0);
+    const bool negation = tag.starts_with('!') && (tag != "!" || text_from(mark).starts_with('!'));
     if (negation && anchor != 0 && text.empty()) {
       throw Error(place_of(mark), "YAML reads this expression as a tag and an anchor", "put quotes around it");
     }
@@ -68,7 +72,15 @@ class TreeBuilder : public YAML::EventHandler {
   void OnSequenceEnd() override { close(Value::list(std::move(open_.back().items), open_.back().place)); }
   void OnMapEnd() override { close(Value::map(entries_of(open_.back().items), open_.back().place)); }
 
-  Place place_of(const YAML::Mark& mark) const { return {file_, mark.line + 1, mark.column + 1}; }
+  Place place_of(const YAML::Mark& mark) const {
+    const int shift = mark.line == 0 ? static_cast<int>(preamble_of(*file_).size()) : 0;
+    return {file_, mark.line + 1, std::max(mark.column + 1 - shift, 1)};
+  }
+
+  std::string_view text_from(const YAML::Mark& mark) const {
+    return std::string_view(file_->text)
+        .substr(std::min<size_t>(mark.pos - preamble_of(*file_).size(), file_->text.size()));
+  }
 
  private:
   // `size` and `height` are what it would have with its aliases written out.
@@ -89,7 +101,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   // In `!a && b`, YAML also takes the && for an anchor, so the text comes from the file if it is all on one line.
   std::string as_written(const YAML::Mark& mark, const std::string& tag, const std::string& text) const {
-    std::string_view line = std::string_view(file_->text).substr(std::min<size_t>(mark.pos, file_->text.size()));
+    std::string_view line = text_from(mark);
     line = line.substr(0, line.find('\n'));
     const size_t found = line.starts_with(tag) ? line.find(text, tag.size()) : std::string_view::npos;
     return found == std::string_view::npos ? tag + " " + text : std::string(line.substr(0, found + text.size()));
@@ -201,7 +213,7 @@ std::shared_ptr<const SourceFile> with_tabs_as_spaces(const std::shared_ptr<cons
 Value parse_document(const std::shared_ptr<const SourceFile>& file, std::string_view long_list,
                      const std::function<void(const Value&)>& take) {
   const std::shared_ptr<const SourceFile> source = with_tabs_as_spaces(file);
-  std::istringstream stream(source->text);
+  std::istringstream stream(std::string(preamble_of(*source)) + source->text);
   TreeBuilder builder(source, long_list, take);
   try {
     YAML::Parser parser(stream);

@@ -13,7 +13,7 @@ ExportReport bake_into(OutputFile& out, Format format, const Run& run, const Mod
     bake(run, other_sinks);
     return {};
   }
-  Recorder recorder(run);
+  Recorder recorder(run, prefault);
   other_sinks.push_back(&recorder);
   bake(run, other_sinks);
   constexpr std::array writers{write_glb, write_gltf, write_fbx, write_bvh};

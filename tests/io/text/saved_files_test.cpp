@@ -129,6 +129,7 @@ TEST_CASE("YAML that would explode or mislead is refused") {
   CHECK_THROWS_WITH(yaml(std::string(3000, '[')), Contains("limit of 200"));
   CHECK_THROWS_WITH(yaml("a: &a [*a]"), Contains("its own anchor"));
   CHECK_THROWS_WITH(yaml("a: 1\nb: 2\na: 3"), Contains("it.yaml:3:1") && Contains("line 1"));
+  CHECK_THROWS_WITH(yaml("{a: 1, a: 2}"), Contains("it.yaml:1:8"));
   CHECK_THROWS_WITH(yaml("a: 1\n---\nb: 2"), Contains("second YAML document"));
   CHECK_THROWS_WITH(yaml("a:\n  b: 1\n\tc: 2"), Contains("it.yaml:3:1") && Contains("tab"));
   CHECK_THROWS_WITH(yaml("a: \"clips\\walk.fbx\""), Contains("single quotes"));

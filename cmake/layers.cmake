@@ -2,6 +2,9 @@
 add_library(posebake_options INTERFACE)
 target_compile_options(posebake_options INTERFACE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
                        -Wno-missing-field-initializers $<$<BOOL:${POSEBAKE_WARNINGS_AS_ERRORS}>:-Werror>)
+# GCC's vectoriser fuses all the same where the processor can, as in a quaternion product under -march=native.
+target_compile_options(posebake_options INTERFACE
+                       "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize;-fno-tree-slp-vectorize>")
 
 if(POSEBAKE_FUZZERS)
   target_compile_options(posebake_options INTERFACE -fsanitize=fuzzer-no-link)

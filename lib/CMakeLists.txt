@@ -27,6 +27,8 @@ posebake_layer(expression USES base math)
 posebake_layer(timeline USES expression)
 posebake_layer(graph USES expression recipe)
 posebake_layer(bake USES graph timeline LIBRARIES TBB::tbb)
+# It only compares and copies floats, so the vectoriser can change no bit.
+set_source_files_properties(bake/recorder.cpp PROPERTIES COMPILE_OPTIONS "-ftree-vectorize;-ftree-slp-vectorize")
 
 posebake_layer(io USES bake
                LIBRARIES assimp::assimp EXPAT::EXPAT FastFloat::fast_float meshoptimizer::meshoptimizer

@@ -244,7 +244,7 @@ void Run::for_each_frame(const std::function<void(const Frame&)>& visit) const {
       shown.source = &frame;
       for (int joint = 0; joint < layout.joints; ++joint) {
         shown.pose[joint] = {channel_at<3>(frame.pose + layout.translation(joint)),
-                             channel_at<4>(frame.pose + PoseLayout::rotation(joint)),
+                             channel_at<4>(frame.pose + layout.rotation(joint)),
                              channel_at<3>(frame.pose + layout.scale(joint))};
       }
       shown.curves.assign(frame.pose + layout.curve(0), frame.pose + layout.curve(layout.curves));

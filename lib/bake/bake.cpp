@@ -1,12 +1,12 @@
 #include "bake/bake.h"
 
-#include <fmt/core.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 
+#include "bake/poser.h"
 #include "bake/sequencer.h"
 
 namespace posebake {
@@ -15,18 +15,20 @@ namespace {
 // Frames that pass through the stages together, with all the memory that they need. Blocks are reused.
 struct Block {
   Block(const Run& run, size_t capacity, bool keeps_poses, size_t sinks)
-      : frames(capacity),
-        poses(run.graph.rig.layout.stride() * (keeps_poses ? capacity : 1)),
-        pass(run.graph.rig, *run.kernels),
-        encoded(sinks) {
-    for (size_t i = 0; i < capacity; ++i) frames[i].pose = &poses[keeps_poses ? i * run.graph.rig.layout.stride() : 0];
+      : frames(capacity), poser(run), encoded(sinks) {
+    const Rows& rest = run.graph.rig.rest;
+    poses.reserve(rest.size() * (keeps_poses ? capacity : 1));
+    for (Frame& frame : frames) {
+      if (keeps_poses || poses.empty()) poses.insert(poses.end(), rest.begin(), rest.end());
+      frame.pose = &poses[poses.size() - rest.size()];
+    }
   }
 
   std::vector<Frame> frames;
   size_t count = 0;
   size_t skipped = 0;  // frames before the first that is written
   Rows poses;
-  PosePass pass;
+  Poser poser;
   std::vector<std::string> encoded;
 
   std::span<Frame> filled() { return {frames.data(), count}; }
@@ -126,36 +128,7 @@ class Baker {
 
   void pose(Block& block) const {
     if (!needs_.poses && !needs_.digests) return;
-    for (Frame& frame : block.filled()) {
-      block.pass.evaluate(frame.recipe, frame.recipe.result, frame.pose);
-      if (!kernels_.settle(layout_, frame.pose)) refuse_pose(frame);
-      if (needs_.digests) frame.digest = kernels_.digest(frame.pose, layout_.pose_floats() * sizeof(float));
-      if (needs_.reports) frame.measurements = block.pass.measurements();
-      if (run_.in_model_space) to_model_space(frame);
-    }
-  }
-
-  void to_model_space(Frame& frame) const {
-    thread_local std::vector<ModelJoint> model;
-    model.resize(layout_.joints);
-    for (int joint = 0; joint < layout_.joints; ++joint) {
-      const int parent = run_.graph.rig.parents[joint];
-      const ModelJoint& own = model[joint] =
-          (parent < 0 ? ModelJoint{} : model[parent]).child(layout_.get(frame.pose, joint));
-      layout_.set(frame.pose, joint, {own.position(), own.rotation, own.scale});
-    }
-    if (!kernels_.settle(layout_, frame.pose)) refuse_pose(frame);
-  }
-
-  [[noreturn]] void refuse_pose(const Frame& frame) const {
-    std::string what = "a curve";
-    for (int joint = layout_.joints - 1; joint >= 0; --joint) {
-      const auto [translation, rotation, scale] = layout_.get(frame.pose, joint);
-      if (is_finite(translation) && is_finite(scale) && std::isfinite(dot(rotation, rotation))) continue;
-      what = '"' + run_.graph.rig.skeleton.joints[joint].name + '"';
-    }
-    throw Error(run_.graph.place, fmt::format("the pose of {} is not finite on frame {}", what, frame.index),
-                "look for a huge key, target or rate; --output runs one node alone");
+    for (Frame& frame : block.filled()) block.poser.pose(frame, needs_);
   }
 
   void follow_signs(Block& block) {

@@ -76,7 +76,7 @@ void Recorder::consume(std::span<const Frame> frames, std::string_view encoded) 
   for (int joint = 0; joint < layout.joints; ++joint) {
     JointSamples& samples = recording_.joints[joint];
     record<3>(samples.translation, layout.translation(joint), frames);
-    record<4>(samples.rotation, PoseLayout::rotation(joint), frames);
+    record<4>(samples.rotation, layout.rotation(joint), frames);
     record<3>(samples.scale, layout.scale(joint), frames);
   }
   for (int curve = 0; curve < layout.curves; ++curve) record<1>(recording_.curves[curve], layout.curve(curve), frames);

@@ -96,6 +96,15 @@ void watch(Graph& graph, const Query& query) {
   graph.weight_watches.push_back({query.slot, owners[0].node, owners[0].part});
 }
 
+int count_active_groups(const Graph& graph) {
+  const Rig& rig = graph.rig;
+  // The top joints have the first lanes, and carry the root motion.
+  const auto top_joints = static_cast<int>(std::count(rig.parents.begin(), rig.parents.end(), -1));
+  int count = std::max(graph.active_groups, (top_joints + lanes - 1) / lanes);
+  for (const auto& clip : graph.clips) count = std::max(count, clip->keys->active_groups());
+  return count;
+}
+
 }  // namespace
 
 const Keys graph_keys{
@@ -157,6 +166,7 @@ std::unique_ptr<const Graph> build_graph(const Value& document, const Value& out
   builder.connect(!output.is_null());
   for (const Query& query : graph->program.queries()) watch(*graph, query);
   graph->clips = clips.release_used();
+  graph->active_groups = count_active_groups(*graph);
   return graph;
 }
 

@@ -19,6 +19,7 @@ Rows Reference::read_pose(const Value& source, NodeLoader& from) {
     time = fields.number("time", 0, 0, clip->duration + 1e-3);
   } else if (source.text() == "identity") {
     is_identity = true;
+    from.builder.graph().active_groups = rig.layout.groups;
     pose = identity_pose(rig.layout);
   } else if (source.text() != "rest") {
     clip = &from.builder.clip(source);

@@ -13,7 +13,8 @@ namespace posebake::HWY_NAMESPACE {
 
 // In a difference, a scale is the ratio less 1, so that no change is 0 in every group.
 HWY_INLINE void subtract_groups(const PoseLayout& layout, const float* pose, const float* reference, float* out) {
-  const int scales = layout.scale(0), curves = layout.curve(0), end = layout.pose_floats();
+  const int end = layout.active_floats();
+  const int scales = std::min(end, layout.lane_scale(0)), curves = std::min(end, layout.curve(0));
   for (int i = layout.first_group(); i < scales; i += width) store(load(pose + i) - load(reference + i), out + i);
   for (int i = scales; i < curves; i += width) store(load(pose + i) / load(reference + i) - all(1), out + i);
   for (int i = curves; i < end; i += width) store(load(pose + i) - load(reference + i), out + i);
@@ -21,7 +22,8 @@ HWY_INLINE void subtract_groups(const PoseLayout& layout, const float* pose, con
 
 HWY_INLINE void add_groups(const PoseLayout& layout, const float* base, const float* difference, Floats weight,
                            float* out) {
-  const int scales = layout.scale(0), curves = layout.curve(0), end = layout.pose_floats();
+  const int end = layout.active_floats();
+  const int scales = std::min(end, layout.lane_scale(0)), curves = std::min(end, layout.curve(0));
   for (int i = layout.first_group(); i < scales; i += width) {
     store(load(base + i) + load(difference + i) * weight, out + i);
   }
@@ -32,11 +34,11 @@ HWY_INLINE void add_groups(const PoseLayout& layout, const float* base, const fl
 
 // Marks the joints whose own rotation differs. In mesh space the others only follow their parents, and adding leaves
 // their local rotations as they are.
-HWY_INLINE Choice mark_turned(const PoseLayout& layout, const float* pose, const float* reference, int joint,
+HWY_INLINE Choice mark_turned(const PoseLayout& layout, const float* pose, const float* reference, int lane,
                               float* out) {
-  const int at = PoseLayout::rotation(joint);
+  const int at = PoseLayout::lane_rotation(lane);
   const Choice same = same_turn(load_rotations(pose + at), load_rotations(reference + at));
-  store(hn::IfThenZeroElse(same, all(1)), out + layout.mark(joint));
+  store(hn::IfThenZeroElse(same, all(1)), out + layout.lane_mark(lane));
   return same;
 }
 
@@ -46,10 +48,10 @@ HWY_INLINE Rotations part_of_turn(const float* difference, float weight) {
 }
 
 inline void subtract(const PoseLayout& layout, const float* pose, const float* reference, float* out) {
-  for (int joint = 0; joint < layout.blocks * lanes; joint += width) {
-    const int at = PoseLayout::rotation(joint);
+  for (int lane = 0; lane < layout.blocks * lanes; lane += width) {
+    const int at = PoseLayout::lane_rotation(lane);
     const Rotations turn = product(load_rotations(pose + at), inverses(load_rotations(reference + at)));
-    store_rotations(choose(mark_turned(layout, pose, reference, joint, out), no_rotations(), turn), out + at);
+    store_rotations(choose(mark_turned(layout, pose, reference, lane, out), no_rotations(), turn), out + at);
   }
   subtract_groups(layout, pose, reference, out);
 }
@@ -58,21 +60,21 @@ inline void subtract_in_mesh(const PoseLayout& layout, const Hierarchy& tree, co
                              const float* reference_in_mesh, float* scratch, float* out) {
   float* mesh = quaternion_list(layout, scratch, 0);
   accumulate(tree, pose, mesh);
-  for (int joint = 0; joint < layout.blocks * lanes; joint += width) {
-    const int at = PoseLayout::rotation(joint);
-    const Rotations turn = product(load_listed(mesh, joint), inverses(load_rotations(reference_in_mesh + at)));
-    store_rotations(choose(real_joints(layout, joint), turn, no_rotations()), out + at);
-    mark_turned(layout, pose, reference, joint, out);
+  for (int lane = 0; lane < layout.blocks * lanes; lane += width) {
+    const int at = PoseLayout::lane_rotation(lane);
+    const Rotations turn = product(load_listed(mesh, lane), inverses(load_rotations(reference_in_mesh + at)));
+    store_rotations(choose(real_joints(layout, lane), turn, no_rotations()), out + at);
+    mark_turned(layout, pose, reference, lane, out);
   }
   subtract_groups(layout, pose, reference, out);
 }
 
 inline void add(const PoseLayout& layout, const float* base, const float* difference, float weight, float* out) {
-  for (int joint = 0; joint < layout.blocks * lanes; joint += width) {
-    const int at = PoseLayout::rotation(joint);
+  for (int lane = 0; lane < layout.blocks * lanes; lane += width) {
+    const int at = PoseLayout::lane_rotation(lane);
     const Rotations own = load_rotations(base + at);
     const Rotations turned = unit(product(part_of_turn(difference + at, weight), own));
-    store_rotations(choose(load(difference + layout.mark(joint)) == all(0), own, turned), out + at);
+    store_rotations(choose(load(difference + layout.lane_mark(lane)) == all(0), own, turned), out + at);
   }
   add_groups(layout, base, difference, all(weight), out);
 }
@@ -83,24 +85,24 @@ inline void add_in_mesh(const PoseLayout& layout, const Hierarchy& tree, const f
   float* mesh = quaternion_list(layout, scratch, 0);
   float* turned_list = quaternion_list(layout, scratch, 1);
   float* parents = quaternion_list(layout, scratch, 2);
-  const int end = tree.joints.empty() ? 0 : tree.joints.back() + 1;
+  const int end = tree.needed.empty() ? 0 : tree.needed.back() + 1;
   accumulate(tree, base, mesh);
   add_groups(layout, base, difference, all(weight), out);
-  int joint = 0;
-  for (; joint < end; joint += width) {
-    const int at = PoseLayout::rotation(joint);
-    const Rotations turned = product(part_of_turn(difference + at, weight), load_listed(mesh, joint));
+  int lane = 0;
+  for (; lane < end; lane += width) {
+    const int at = PoseLayout::lane_rotation(lane);
+    const Rotations turned = product(part_of_turn(difference + at, weight), load_listed(mesh, lane));
     store_rotations(turned, out + at);
-    store_listed(turned, turned_list, joint);
+    store_listed(turned, turned_list, lane);
   }
   list_parents(tree, turned_list, parents);
-  for (; joint < layout.blocks * lanes; joint += width) {
-    store_rotations(load_rotations(base + PoseLayout::rotation(joint)), out + PoseLayout::rotation(joint));
+  for (; lane < layout.blocks * lanes; lane += width) {
+    store_rotations(load_rotations(base + PoseLayout::lane_rotation(lane)), out + PoseLayout::lane_rotation(lane));
   }
-  for (joint = 0; joint < end; joint += width) {
-    const int at = PoseLayout::rotation(joint);
-    const Rotations local = unit(product(inverses(load_listed(parents, joint)), load_rotations(out + at)));
-    store_rotations(choose(load(difference + layout.mark(joint)) == all(0), load_rotations(base + at), local),
+  for (lane = 0; lane < end; lane += width) {
+    const int at = PoseLayout::lane_rotation(lane);
+    const Rotations local = unit(product(inverses(load_listed(parents, lane)), load_rotations(out + at)));
+    store_rotations(choose(load(difference + layout.lane_mark(lane)) == all(0), load_rotations(base + at), local),
                     out + at);
   }
 }

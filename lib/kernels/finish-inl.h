@@ -22,8 +22,8 @@ HWY_INLINE Rotations flipped_where(Choice flip, const Rotations& q) {
 inline bool settle(const PoseLayout& layout, float* pose) {
   // Times 0, a finite number is 0 and any other is NaN, whose bits survive the ors.
   Floats trouble = all(0);
-  for (int joint = 0, end = layout.blocks * lanes; joint < end; joint += width) {
-    float* at = pose + PoseLayout::rotation(joint);
+  for (int lane = 0, end = layout.blocks * lanes; lane < end; lane += width) {
+    float* at = pose + PoseLayout::lane_rotation(lane);
     const Rotations q = load_rotations(at);
     Floats leading = q.w;
     if (!hn::AllFalse(tag, q.w == all(0))) {
@@ -34,7 +34,7 @@ inline bool settle(const PoseLayout& layout, float* pose) {
     store_rotations(flipped_where(leading < all(0), q), at);
     trouble = hn::Or(trouble, ((q.x + q.y) + (q.z + q.w)) * all(0));
   }
-  for (int group = layout.first_group(), end = layout.pose_floats(); group < end; group += group_floats) {
+  for (int group = layout.first_group(), end = layout.active_floats(); group < end; group += group_floats) {
     for (const float* x = pose + group; x < pose + group + lanes; x += width) {
       trouble = hn::Or(trouble, (load(x) + load(x + lanes) + load(x + 2 * lanes)) * all(0));
     }
@@ -43,8 +43,8 @@ inline bool settle(const PoseLayout& layout, float* pose) {
 }
 
 inline void follow_signs(const PoseLayout& layout, const float* before, float* pose) {
-  for (int joint = 0, end = layout.blocks * lanes; joint < end; joint += width) {
-    const int at = PoseLayout::rotation(joint);
+  for (int lane = 0, end = layout.blocks * lanes; lane < end; lane += width) {
+    const int at = PoseLayout::lane_rotation(lane);
     const Rotations q = load_rotations(pose + at);
     store_rotations(flipped_where(dots(q, load_rotations(before + at)) < all(0), q), pose + at);
   }

@@ -22,14 +22,14 @@ HWY_INLINE float* quaternion_list(const PoseLayout& layout, float* scratch, int 
   return list;
 }
 
-HWY_INLINE Rotations load_listed(const float* list, int joint) {
+HWY_INLINE Rotations load_listed(const float* list, int lane) {
   Floats x, y, z, w;
-  hn::LoadInterleaved4(tag, list + 4 * joint, x, y, z, w);
+  hn::LoadInterleaved4(tag, list + 4 * lane, x, y, z, w);
   return {x, y, z, w};
 }
 
-HWY_INLINE void store_listed(const Rotations& q, float* list, int joint) {
-  hn::StoreInterleaved4(q.x, q.y, q.z, q.w, tag, list + 4 * joint);
+HWY_INLINE void store_listed(const Rotations& q, float* list, int lane) {
+  hn::StoreInterleaved4(q.x, q.y, q.z, q.w, tag, list + 4 * lane);
 }
 
 // One quaternion, and its product with a joint's own rotation. Both forms multiply and add in the same order.
@@ -66,33 +66,33 @@ HWY_INLINE void accumulate(const Hierarchy& tree, const float* pose, float* list
   const int32_t* parents = tree.parents.data();
   int32_t last = -1;
   Single q = load_single(list - 4);
-  for (const int32_t joint : tree.joints) {
-    const auto index = static_cast<uint32_t>(joint);
+  for (const int32_t lane : tree.needed) {
+    const auto index = static_cast<uint32_t>(lane);
     const float* own = pose + index / lanes * rotation_floats + index % lanes;
     if (HWY_UNLIKELY(parents[index] != last)) q = load_single(list + 4 * parents[index]);
     q = times_local(q, own[0], own[lanes], own[2 * lanes], own[3 * lanes]);
     store_single(q, list + 4 * index);
-    last = joint;
+    last = lane;
   }
 }
 
 HWY_INLINE void list_parents(const Hierarchy& tree, const float* list, float* parents) {
-  for (const int32_t joint : tree.joints) {
-    std::memcpy(parents + 4 * joint, list + 4 * tree.parents[joint], 4 * sizeof(float));
+  for (const int32_t lane : tree.needed) {
+    std::memcpy(parents + 4 * lane, list + 4 * tree.parents[lane], 4 * sizeof(float));
   }
 }
 
 // Lanes past the last joint hold the identity in every output.
-HWY_INLINE Choice real_joints(const PoseLayout& layout, int joint) {
-  return hn::Iota(tag, static_cast<float>(joint)) < all(static_cast<float>(layout.joints));
+HWY_INLINE Choice real_joints(const PoseLayout& layout, int lane) {
+  return hn::Iota(tag, static_cast<float>(lane)) < all(static_cast<float>(layout.joints));
 }
 
 inline void to_mesh(const PoseLayout& layout, const Hierarchy& tree, const float* pose, float* scratch, float* out) {
   float* mesh = quaternion_list(layout, scratch, 0);
   accumulate(tree, pose, mesh);
-  for (int joint = 0; joint < layout.blocks * lanes; joint += width) {
-    store_rotations(choose(real_joints(layout, joint), load_listed(mesh, joint), no_rotations()),
-                    out + PoseLayout::rotation(joint));
+  for (int lane = 0; lane < layout.blocks * lanes; lane += width) {
+    store_rotations(choose(real_joints(layout, lane), load_listed(mesh, lane), no_rotations()),
+                    out + PoseLayout::lane_rotation(lane));
   }
 }
 

@@ -46,18 +46,17 @@ struct MixSource {
   }
 };
 
-// The joints whose mesh-space rotation is needed, parents first and with all their ancestors.
+// Joints are given by their lanes.
 struct Hierarchy {
   std::span<const int32_t> parents;  // of every joint
-  std::span<const int32_t> joints;
+  std::span<const int32_t> needed;   // in mesh space: in order, and with all their ancestors
 };
 
 struct Kernels {
   const char* name;
 
-  // Weighted sum of the sources, over the rotations and the first `groups` groups. A channel that is the same in all of
-  // them keeps its bits.
-  void (*mix)(const PoseLayout&, std::span<const MixSource> sources, int groups, float* out);
+  // Weighted sum of the sources. A channel that is the same in all of them keeps its bits.
+  void (*mix)(const PoseLayout&, std::span<const MixSource> sources, bool with_marks, float* out);
 
   // `pose` less `reference`. In mesh space `reference_in_mesh` has the reference's rotations from `to_mesh`.
   void (*subtract)(const PoseLayout&, const float* pose, const float* reference, float* out);
@@ -76,7 +75,7 @@ struct Kernels {
   // Rotations accumulated from the root; only the rotation blocks of `out` are written.
   void (*to_mesh)(const PoseLayout&, const Hierarchy&, const float* pose, float* scratch, float* out);
 
-  // Gives each rotation the one sign that q and -q share, in place. Returns whether the whole pose is finite.
+  // Gives each rotation the one sign that q and -q share, in place. Returns whether the pose is finite.
   bool (*settle)(const PoseLayout&, float* pose);
 
   // Puts each rotation on the side of the one in `before`, in place.

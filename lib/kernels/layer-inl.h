@@ -17,32 +17,26 @@ HWY_INLINE void layer_row(const float* base, const float* pose, Floats share, fl
   store(hn::IfThenElse(share == all(0), under, hn::IfThenElse(share == all(1), over, toward(under, over, share))), out);
 }
 
-HWY_INLINE void copy_joints(const PoseLayout& layout, const float* from, int joint, float* out) {
-  store_rotations(load_rotations(from + PoseLayout::rotation(joint)), out + PoseLayout::rotation(joint));
-  for (const int first : {layout.translation(joint), layout.scale(joint)}) {
-    for (int i = first; i < first + group_floats; i += lanes) store(load(from + i), out + i);
-  }
+HWY_INLINE Rotations layer_rotations(const Rotations& under, const Rotations& over, Floats share) {
+  const Choice whole = hn::Or(share == all(1), equal(under, over)), none = share == all(0);
+  const Rotations mixed = hn::AllTrue(tag, hn::Or(whole, none)) ? over : blend(under, over, share);
+  return choose(none, under, choose(whole, over, mixed));
 }
 
 inline void layer(const PoseLayout& layout, const float* base, const float* pose, const float* shares, float weight,
                   float* out) {
-  const int joint_lanes = layout.blocks * lanes;
-  for (int joint = 0; joint < joint_lanes; joint += width) {
-    const int at = PoseLayout::rotation(joint);
-    const Floats share = load(shares + joint) * all(weight);
-    if (const bool all_over = hn::AllTrue(tag, share == all(1)); all_over || hn::AllTrue(tag, share == all(0))) {
-      copy_joints(layout, all_over ? pose : base, joint, out);
-      continue;
-    }
-    const Rotations under = load_rotations(base + at), over = load_rotations(pose + at);
-    const Choice whole = hn::Or(share == all(1), equal(under, over)), none = share == all(0);
-    const Rotations mixed = hn::AllTrue(tag, hn::Or(whole, none)) ? over : blend(under, over, share);
-    store_rotations(choose(none, under, choose(whole, over, mixed)), out + at);
-    for (const int first : {layout.translation(joint), layout.scale(joint)}) {
+  const int joint_lanes = layout.blocks * lanes, curves = layout.curve(0), end = layout.active_floats();
+  for (int lane = 0; lane < joint_lanes; lane += width) {
+    const int at = PoseLayout::lane_rotation(lane);
+    const Floats share = load(shares + lane) * all(weight);
+    const Rotations over = load_rotations(pose + at);
+    const bool all_over = hn::AllTrue(tag, share == all(1));
+    store_rotations(all_over ? over : layer_rotations(load_rotations(base + at), over, share), out + at);
+    for (const int first : {layout.lane_translation(lane), layout.lane_scale(lane)}) {
+      if (first >= end) break;
       for (int i = first; i < first + group_floats; i += lanes) layer_row(base + i, pose + i, share, out + i);
     }
   }
-  const int curves = layout.curve(0), end = layout.pose_floats();
   for (int i = curves; i < end; i += width) {
     layer_row(base + i, pose + i, load(shares + joint_lanes + i - curves) * all(weight), out + i);
   }
@@ -58,22 +52,22 @@ inline void layer_in_mesh(const PoseLayout& layout, const Hierarchy& tree, const
   accumulate(tree, base, mesh);
   accumulate(tree, pose, over);
   layer(layout, base, pose, shares, weight, out);
-  if (tree.joints.empty()) return;
+  if (tree.needed.empty()) return;
 
-  const int end = tree.joints.back() + 1;
-  for (int joint = 0; joint < end; joint += width) {
-    const Floats share = load(shares + joint) * all(weight);
-    store_listed(blend(load_listed(mesh, joint), load_listed(over, joint), share), mesh, joint);
+  const int end = tree.needed.back() + 1;
+  for (int lane = 0; lane < end; lane += width) {
+    const Floats share = load(shares + lane) * all(weight);
+    store_listed(blend(load_listed(mesh, lane), load_listed(over, lane), share), mesh, lane);
   }
   list_parents(tree, mesh, parents);
-  for (int joint = 0; joint < end; joint += width) {
-    store_listed(unit(product(inverses(load_listed(parents, joint)), load_listed(mesh, joint))), over, joint);
+  for (int lane = 0; lane < end; lane += width) {
+    store_listed(unit(product(inverses(load_listed(parents, lane)), load_listed(mesh, lane))), over, lane);
   }
-  for (const int32_t joint : tree.joints) {
-    const float share = shares[joint] * weight;
-    const float above = tree.parents[joint] < 0 ? share : shares[tree.parents[joint]] * weight;
+  for (const int32_t lane : tree.needed) {
+    const float share = shares[lane] * weight;
+    const float above = tree.parents[lane] < 0 ? share : shares[tree.parents[lane]] * weight;
     if (share == above && (share == 0 || share == 1)) continue;
-    for (int i = 0; i < 4; ++i) out[PoseLayout::rotation(joint) + i * lanes] = over[4 * joint + i];
+    for (int i = 0; i < 4; ++i) out[PoseLayout::lane_rotation(lane) + i * lanes] = over[4 * lane + i];
   }
 }
 

@@ -96,7 +96,8 @@ HWY_INLINE void mix_group(std::span<const MixSource> sources, int unit, int star
   }
 }
 
-inline void mix(const PoseLayout& layout, std::span<const MixSource> sources, int groups, float* HWY_RESTRICT out) {
+inline void mix(const PoseLayout& layout, std::span<const MixSource> sources, bool with_marks,
+                float* HWY_RESTRICT out) {
   const int blocks = layout.blocks;
   if (sources.size() == 1) sample_blocks(sources[0], 0, blocks, out);
   for (int block = 0; sources.size() > 1 && block < blocks; block += batch_blocks) {
@@ -105,13 +106,16 @@ inline void mix(const PoseLayout& layout, std::span<const MixSource> sources, in
   uint64_t at_rest = ~uint64_t{0};
   for (const MixSource& source : sources) at_rest &= source.groups_at_rest;
   const float* rest = sources[0].still;
-  for (int group = 0; group < groups; ++group, at_rest >>= 1) {
+  for (int group = 0; group < layout.active_groups; ++group, at_rest >>= 1) {
     const int start = blocks * rotation_floats + group * group_floats;
     if ((at_rest & 1) == 0) {
       mix_group(sources, blocks + group, start, out);
     } else {
       for (int i = 0; i < group_floats; i += width) store(load(rest + start + i), out + start + i);
     }
+  }
+  for (int group = layout.groups; with_marks && group < layout.groups + layout.mark_groups; ++group) {
+    mix_group(sources, blocks + group, blocks * rotation_floats + group * group_floats, out);
   }
 }
 

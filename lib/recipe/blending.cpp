@@ -19,30 +19,28 @@ struct Plain : Operation {
 template <void (*work)(PosePass&, Inputs, Numbers, float*)>
 const Plain<work> plain{};
 
-void run_mix(PosePass& pass, Inputs inputs, Numbers /*numbers*/, float* out) {
-  pass.mix(inputs, pass.rig().layout.groups, out);
-}
+void run_mix(PosePass& pass, Inputs inputs, Numbers /*numbers*/, float* out) { pass.mix(inputs, false, out); }
 
 void run_mix_differences(PosePass& pass, Inputs inputs, Numbers /*numbers*/, float* out) {
-  pass.mix(inputs, pass.rig().layout.groups + pass.rig().layout.mark_groups, out);
+  pass.mix(inputs, true, out);
 }
 
 void run_add(PosePass& pass, Inputs inputs, Numbers numbers, float* out) {
-  pass.kernels().add(pass.rig().layout, pass.read(inputs[0]), pass.read(inputs[1]), static_cast<float>(numbers[0]),
-                     out);
+  pass.kernels().add(pass.layout(), pass.read(inputs[0]), pass.read(inputs[1]), static_cast<float>(numbers[0]), out);
 }
 
 void run_add_in_mesh(PosePass& pass, Inputs inputs, Numbers numbers, float* out) {
-  pass.kernels().add_in_mesh(pass.rig().layout, pass.rig().hierarchy(), pass.read(inputs[0]), pass.read(inputs[1]),
+  pass.kernels().add_in_mesh(pass.layout(), pass.rig().hierarchy(), pass.read(inputs[0]), pass.read(inputs[1]),
                              static_cast<float>(numbers[0]), pass.scratch(), out);
 }
 
 void run_blend_by_joint(PosePass& pass, Inputs inputs, Numbers numbers, float* out) {
-  const PoseLayout& layout = pass.rig().layout;
-  float* shares = pass.temporary_pose();
-  std::fill_n(shares, layout.stride(), static_cast<float>(numbers.back()));
-  std::copy(numbers.begin(), numbers.end() - 1, shares);
-  pass.kernels().layer(layout, pass.read(inputs[0]), pass.read(inputs[1]), shares, 1, out);
+  const PoseLayout& layout = pass.layout();
+  Rows& shares = pass.shares();
+  std::fill(shares.begin(), shares.end(), static_cast<float>(numbers.back()));
+  for (int joint = 0; joint < layout.joints; ++joint)
+    shares[layout.lane_of[joint]] = static_cast<float>(numbers[joint]);
+  pass.kernels().layer(layout, pass.read(inputs[0]), pass.read(inputs[1]), shares.data(), 1, out);
 }
 
 void run_place(PosePass& pass, Inputs inputs, Numbers n, float* out) {
@@ -56,17 +54,18 @@ void run_place(PosePass& pass, Inputs inputs, Numbers n, float* out) {
   }
 }
 
+// The lanes of the wanted joints and their ancestors, in order.
 template <class Test>
 std::vector<int32_t> with_ancestors(const Rig& rig, Test wanted) {
   std::vector<bool> needed(rig.parents.size());
-  std::vector<int32_t> joints;
+  std::vector<int32_t> found;
   for (int32_t joint = rig.layout.joints - 1; joint >= 0; --joint) {
     if (!needed[joint] && !wanted(joint)) continue;
-    joints.push_back(joint);
+    found.push_back(rig.layout.lane_of[joint]);
     if (rig.parents[joint] >= 0) needed[rig.parents[joint]] = true;
   }
-  std::reverse(joints.begin(), joints.end());
-  return joints;
+  std::sort(found.begin(), found.end());
+  return found;
 }
 
 }  // namespace
@@ -108,21 +107,23 @@ Rows Subtract::of_fixed(const Rig& rig, const float* pose) const {
 }
 
 void Subtract::run(PosePass& pass, Inputs inputs, Numbers /*numbers*/, float* out) const {
-  const Rig& rig = pass.rig();
-  if (space_ == Space::local) return pass.kernels().subtract(rig.layout, pass.read(inputs[0]), reference_.data(), out);
-  pass.kernels().subtract_in_mesh(rig.layout, rig.hierarchy(), pass.read(inputs[0]), reference_.data(),
+  if (space_ == Space::local)
+    return pass.kernels().subtract(pass.layout(), pass.read(inputs[0]), reference_.data(), out);
+  pass.kernels().subtract_in_mesh(pass.layout(), pass.rig().hierarchy(), pass.read(inputs[0]), reference_.data(),
                                   reference_in_mesh_.data(), pass.scratch(), out);
 }
 
 AddToSomeInMesh::AddToSomeInMesh(const Rig& rig, const std::vector<bool>& turned)
-    : joints_(with_ancestors(rig, [&](int joint) { return turned[joint]; })) {}
+    : needed_(with_ancestors(rig, [&](int joint) { return turned[joint]; })) {}
 
 void AddToSomeInMesh::run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const {
-  pass.kernels().add_in_mesh(pass.rig().layout, {pass.rig().parents, joints_}, pass.read(inputs[0]),
+  pass.kernels().add_in_mesh(pass.layout(), {pass.rig().lane_parents, needed_}, pass.read(inputs[0]),
                              pass.read(inputs[1]), static_cast<float>(numbers[0]), pass.scratch(), out);
 }
 
-BlendLayer::BlendLayer(const Rig& rig, Rows shares, Space space) : shares_(std::move(shares)), space_(space) {
+BlendLayer::BlendLayer(const Rig& rig, Rows shares, Space space)
+    : shares_(std::move(shares)), lane_shares_(shares_), space_(space) {
+  for (int joint = 0; joint < rig.layout.joints; ++joint) lane_shares_[rig.layout.lane_of[joint]] = shares_[joint];
   const auto above = [&](int joint) { return shares_[rig.parents[joint] < 0 ? joint : rig.parents[joint]]; };
   touched_ = with_ancestors(rig, [&](int joint) { return shares_[joint] != 0 || above(joint) != 0; });
   seam_ = with_ancestors(
@@ -130,12 +131,11 @@ BlendLayer::BlendLayer(const Rig& rig, Rows shares, Space space) : shares_(std::
 }
 
 void BlendLayer::run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const {
-  const Rig& rig = pass.rig();
   const float *base = pass.read(inputs[0]), *pose = pass.read(inputs[1]);
   const auto weight = static_cast<float>(numbers[0]);
-  if (space_ == Space::local) return pass.kernels().layer(rig.layout, base, pose, shares_.data(), weight, out);
-  pass.kernels().layer_in_mesh(rig.layout, {rig.parents, weight == 1 ? seam_ : touched_}, base, pose, shares_.data(),
-                               weight, pass.scratch(), out);
+  if (space_ == Space::local) return pass.kernels().layer(pass.layout(), base, pose, lane_shares_.data(), weight, out);
+  pass.kernels().layer_in_mesh(pass.layout(), {pass.rig().lane_parents, weight == 1 ? seam_ : touched_}, base, pose,
+                               lane_shares_.data(), weight, pass.scratch(), out);
 }
 
 }  // namespace posebake

@@ -50,7 +50,7 @@ class AddToSomeInMesh : public Operation {
   void run(PosePass& pass, std::span<const PoseRef> inputs, std::span<const double> numbers, float* out) const override;
 
  private:
-  std::vector<int32_t> joints_;
+  std::vector<int32_t> needed_;
 };
 
 // Blends its second input over its first, by its one number times fixed shares.
@@ -65,9 +65,10 @@ class BlendLayer : public Operation {
 
  private:
   Rows shares_;
+  Rows lane_shares_;
   Space space_;
 
-  // The joints that need mesh-space work, at full weight and at any other.
+  // The lanes that need mesh-space work, at full weight and at any other.
   std::vector<int32_t> seam_;
   std::vector<int32_t> touched_;
 };

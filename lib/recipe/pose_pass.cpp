@@ -4,17 +4,21 @@
 
 namespace posebake {
 
-PosePass::PosePass(const Rig& rig, const Kernels& kernels)
+PosePass::PosePass(const Rig& rig, const Kernels& kernels, int active_groups)
     : rig_(rig),
+      layout_(rig.layout),
       kernels_(kernels),
       nothing_moves_(rig.layout.blocks + rig.layout.groups + rig.layout.mark_groups, -1),
-      scratch_(scratch_floats(rig.layout), 0.5F) {}
+      scratch_(scratch_floats(rig.layout), 0.5F),
+      shares_(rig.no_shares()) {
+  layout_.active_groups = active_groups;
+}
 
 void PosePass::evaluate(const Recipe& recipe, const PoseRef& pose, float* out) {
   measurements_.clear();
   temporaries_used_ = 0;
   if (pose.step < 0) return copy(pose, out);
-  while (results_.size() < static_cast<size_t>(pose.step)) results_.emplace_back(rig_.layout.stride());
+  while (results_.size() < static_cast<size_t>(pose.step)) results_.push_back(rig_.rest);
   for (int32_t index = 0; index <= pose.step; ++index) {
     const Recipe::Step& step = recipe.steps[index];
     temporaries_used_ = 0;
@@ -25,7 +29,7 @@ void PosePass::evaluate(const Recipe& recipe, const PoseRef& pose, float* out) {
 }
 
 float* PosePass::temporary_pose() {
-  if (temporaries_used_ == temporaries_.size()) temporaries_.emplace_back(rig_.layout.stride());
+  if (temporaries_used_ == temporaries_.size()) temporaries_.push_back(rig_.rest);
   return temporaries_[temporaries_used_++].data();
 }
 
@@ -40,16 +44,16 @@ const float* PosePass::read(const PoseRef& pose) {
 
 void PosePass::copy(const PoseRef& pose, float* out) {
   if (pose.clip == nullptr || !pose.clip->moves()) {
-    std::copy_n(read(pose), rig_.layout.pose_floats(), out);
+    std::copy_n(read(pose), layout_.active_floats(), out);
     return;
   }
   MixSource source;
   source.play(*pose.clip, pose.time);
-  kernels_.mix(rig_.layout, {&source, 1}, rig_.layout.groups, out);
+  kernels_.mix(layout_, {&source, 1}, false, out);
   if (pose.clip->has_loose_tracks()) pose.clip->sample_loose_tracks(pose.time, out);
 }
 
-void PosePass::mix(std::span<const PoseRef> inputs, int groups, float* out) {
+void PosePass::mix(std::span<const PoseRef> inputs, bool with_marks, float* out) {
   if (sources_.size() < inputs.size()) sources_.resize(inputs.size());
   float weight_so_far = 0;
   for (size_t i = 0; i < inputs.size(); ++i) {
@@ -66,7 +70,7 @@ void PosePass::mix(std::span<const PoseRef> inputs, int groups, float* out) {
     source.weight = input.weight;
     source.share = weight_so_far > 0 ? input.weight / weight_so_far : 1;
   }
-  kernels_.mix(rig_.layout, {sources_.data(), inputs.size()}, groups, out);
+  kernels_.mix(layout_, {sources_.data(), inputs.size()}, with_marks, out);
 }
 
 }  // namespace posebake

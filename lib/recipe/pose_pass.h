@@ -15,7 +15,11 @@ struct Measurement {
 // Runs recipes. It holds only scratch memory, so each thread has one and the order of frames does not matter.
 class PosePass {
  public:
-  PosePass(const Rig& rig, const Kernels& kernels);
+  PosePass(const Rig& rig, const Kernels& kernels) : PosePass(rig, kernels, rig.layout.groups) {}
+
+  // For recipes that keep the groups from `active_groups` on at rest. An `out` must hold the rest pose in those
+  // already.
+  PosePass(const Rig& rig, const Kernels& kernels, int active_groups);
 
   // `pose` is the recipe's result or any of its steps.
   void evaluate(const Recipe& recipe, const PoseRef& pose, float* out);
@@ -23,18 +27,22 @@ class PosePass {
 
   // The rest is for operations.
   const Rig& rig() const { return rig_; }
+  const PoseLayout& layout() const { return layout_; }
   const Kernels& kernels() const { return kernels_; }
   float* scratch() { return scratch_.data(); }
+  Rows& shares() { return shares_; }
 
   // An input as a whole pose, valid until the operation returns.
   const float* read(const PoseRef& pose);
-  float* temporary_pose();
   void copy(const PoseRef& pose, float* out);
-  void mix(std::span<const PoseRef> inputs, int groups, float* out);
+  void mix(std::span<const PoseRef> inputs, bool with_marks, float* out);
   void measure(const Measurement& measurement) { measurements_.push_back(measurement); }
 
  private:
+  float* temporary_pose();
+
   const Rig& rig_;
+  PoseLayout layout_;
   const Kernels& kernels_;
   std::vector<Rows> results_;
   std::vector<Rows> temporaries_;
@@ -42,6 +50,7 @@ class PosePass {
   std::vector<MixSource> sources_;
   std::vector<int32_t> nothing_moves_;
   Rows scratch_;
+  Rows shares_;
   std::vector<Measurement> measurements_;
 };
 

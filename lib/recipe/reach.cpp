@@ -15,12 +15,12 @@ void turn_joint(const Rig& rig, float* pose, int joint, const Quat& turn) {
   const ModelJoint parent = rig.in_model_space(pose, rig.parents[joint]);
   const Quat seen = inverse(parent.rotation) * turn * parent.rotation;
   const Quat own = ModelJoint{{}, {}, parent.scale}.child({{}, seen}).rotation;
-  float* at = pose + PoseLayout::rotation(joint);
+  float* at = pose + rig.layout.rotation(joint);
   store_rotation(at, normalized(own * load_rotation(at)));
 }
 
-void fade_joint(const float* from, float* pose, int joint, double weight) {
-  const int at = PoseLayout::rotation(joint);
+void fade_joint(const Rig& rig, const float* from, float* pose, int joint, double weight) {
+  const int at = rig.layout.rotation(joint);
   if (weight < 1) store_rotation(pose + at, slerp(load_rotation(from + at), load_rotation(pose + at), weight));
 }
 
@@ -70,7 +70,7 @@ void LookAt::run(PosePass& pass, std::span<const PoseRef> inputs, std::span<cons
     return angle_between(socket.direction_on(carrier), goal - socket.position_on(carrier));
   };
   const auto turned = [&](const Link& link) {
-    const int at = PoseLayout::rotation(link.joint);
+    const int at = rig.layout.rotation(link.joint);
     return angle_between(load_rotation(pose + at), load_rotation(out + at));
   };
   // One round is enough unless a link meets its limit; further rounds hand what is left to the others.
@@ -88,11 +88,11 @@ void LookAt::run(PosePass& pass, std::span<const PoseRef> inputs, std::span<cons
       turn_joint(rig, out, link.joint, slerp({}, whole, shares[i] / shares_left));
       const double angle = turned(link);
       if (angle <= link.limit) continue;
-      fade_joint(pose, out, link.joint, link.limit / angle);
+      fade_joint(rig, pose, out, link.joint, link.limit / angle);
       shares[i] = link.share * 1e-6;
     }
   }
-  for (const Link& link : links) fade_joint(pose, out, link.joint, numbers[0]);
+  for (const Link& link : links) fade_joint(rig, pose, out, link.joint, numbers[0]);
   pass.measure({owner, "miss", miss()});
 }
 
@@ -124,7 +124,7 @@ void ReachChain::run(PosePass& pass, std::span<const PoseRef> inputs, std::span<
     const Quat was = rig.in_model_space(pose, joints.back()).rotation;
     turn_joint(rig, out, joints.back(), was * inverse(rig.in_model_space(out, joints.back()).rotation));
   }
-  for (const int joint : joints) fade_joint(pose, out, joint, numbers[0]);
+  for (const int joint : joints) fade_joint(rig, pose, out, joint, numbers[0]);
   pass.measure({owner, "miss", length(position(joints.size() - 1) - goal)});
 }
 

@@ -9,16 +9,17 @@ struct Rig {
   Skeleton skeleton;
   PoseLayout layout;
   std::vector<int32_t> parents;
-  std::vector<int32_t> all_joints;  // 0, 1, 2, ...
+  std::vector<int32_t> lane_parents;  // the same, with joints given by their lanes
+  std::vector<int32_t> all_joints;    // 0, 1, 2, ...
   Rows rest;
   Rows no_difference;
 
   Rig() = default;
   explicit Rig(Skeleton source);
 
-  Hierarchy hierarchy() const { return {parents, all_joints}; }
+  Hierarchy hierarchy() const { return {lane_parents, all_joints}; }
 
-  // All zero, sized for Kernels::layer. A curve's share is at `first_curve_share() + curve`.
+  // All zero, with room for a share of each joint and each curve. A curve's is at `first_curve_share() + curve`.
   Rows no_shares() const { return Rows(first_curve_share() + layout.pose_floats() - layout.curve(0)); }
   int first_curve_share() const { return layout.blocks * lanes; }
 

@@ -36,7 +36,7 @@ Clip::Clip(const Take& take, const Skeleton& skeleton, double start, double end)
   };
   for (int joint = 0; joint < static_cast<int>(take.joints.size()); ++joint) {
     add(take.joints[joint].translation, layout.translation(joint));
-    add(take.joints[joint].rotation, PoseLayout::rotation(joint));
+    add(take.joints[joint].rotation, layout.rotation(joint));
     add(take.joints[joint].scale, layout.scale(joint));
   }
   for (int i = 0; i < static_cast<int>(take.curves.size()); ++i) add(take.curves[i], layout.curve(i));
@@ -54,24 +54,33 @@ Clip::Clip(const Take& take, const Skeleton& skeleton, double start, double end)
       loose_.push_back({*moving[i].track, moving[i].offset});
     }
   }
-  place_channels(dense, layout, rest);
+  place_channels(dense, layout);
+  find_groups_at_rest(moving, layout, rest);
   fill_keys(dense, layout);
   index_times();
 }
 
-void Clip::place_channels(const std::vector<Channel>& channels, const PoseLayout& layout, const Rows& rest) {
+void Clip::place_channels(const std::vector<Channel>& channels, const PoseLayout& layout) {
   offsets_.assign(layout.blocks + layout.groups, -1);
   for (const Channel& channel : channels) offsets_[unit_of(channel.offset, layout)] = 0;
   for (int unit = 0; unit < static_cast<int>(offsets_.size()); ++unit) {
-    if (offsets_[unit] < 0) {
-      const int first = start_of_unit(unit, layout), group = unit - layout.blocks;
-      const auto same_bits = [](float a, float b) { return std::bit_cast<uint32_t>(a) == std::bit_cast<uint32_t>(b); };
-      const bool at_rest = std::equal(&rest[first], &rest[first] + group_floats, &first_pose_[first], same_bits);
-      if (at_rest && group >= 0 && group < 64) groups_at_rest_ |= uint64_t{1} << group;
-      continue;
-    }
+    if (offsets_[unit] < 0) continue;
     offsets_[unit] = key_floats_;
     key_floats_ += unit < layout.blocks ? moving_rotation_floats : group_floats;
+  }
+}
+
+void Clip::find_groups_at_rest(const std::vector<Channel>& moving, const PoseLayout& layout, const Rows& rest) {
+  std::vector<bool> moves(layout.blocks + layout.groups);
+  for (const Channel& channel : moving) moves[unit_of(channel.offset, layout)] = true;
+  const auto same_bits = [](float a, float b) { return std::bit_cast<uint32_t>(a) == std::bit_cast<uint32_t>(b); };
+  for (int group = 0; group < layout.groups; ++group) {
+    const int unit = layout.blocks + group, first = start_of_unit(unit, layout);
+    if (moves[unit] || !std::equal(&rest[first], &rest[first] + group_floats, &first_pose_[first], same_bits)) {
+      active_groups_ = group + 1;
+    } else if (group < 64) {
+      groups_at_rest_ |= uint64_t{1} << group;
+    }
   }
 }
 

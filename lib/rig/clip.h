@@ -35,6 +35,9 @@ class Clip {
   // A bit for each of the first 64 groups that holds the rest pose throughout, as most translations and scales do.
   uint64_t groups_at_rest() const { return groups_at_rest_; }
 
+  // How many groups, from the first, it takes to cover all that ever leave the rest pose.
+  int active_groups() const { return active_groups_; }
+
   Position locate(double time) const {
     time = std::min(std::max(time, 0.0), duration());
     size_t key = buckets_[static_cast<int64_t>(time * buckets_per_second_)];
@@ -63,7 +66,8 @@ class Clip {
     int offset;
   };
 
-  void place_channels(const std::vector<Channel>& channels, const PoseLayout& layout, const Rows& rest);
+  void place_channels(const std::vector<Channel>& channels, const PoseLayout& layout);
+  void find_groups_at_rest(const std::vector<Channel>& moving, const PoseLayout& layout, const Rows& rest);
   int offset_in_key(int pose_offset, const PoseLayout& layout) const;
   void fill_keys(const std::vector<Channel>& channels, const PoseLayout& layout);
   void index_times();
@@ -73,6 +77,7 @@ class Clip {
   Rows first_pose_;
   std::vector<int32_t> offsets_;
   uint64_t groups_at_rest_ = 0;
+  int active_groups_ = 0;
   int key_floats_ = 0;
   Rows keys_;
   std::vector<double> times_;      // a time given twice is a jump

@@ -1,5 +1,8 @@
 #include "rig/pose.h"
 
+#include <algorithm>
+#include <numeric>
+
 namespace posebake {
 
 PoseLayout::PoseLayout(const Skeleton& skeleton)
@@ -7,7 +10,16 @@ PoseLayout::PoseLayout(const Skeleton& skeleton)
       curves(static_cast<int>(skeleton.curves.size())),
       blocks((joints + lanes - 1) / lanes),
       groups(2 * blocks + (curves + group_floats - 1) / group_floats),
-      mark_groups((blocks + 2) / 3) {}
+      mark_groups((blocks + 2) / 3),
+      lane_of(joints),
+      active_groups(groups) {
+  std::vector<int> depths, by_depth(joints);
+  depths.reserve(joints);
+  for (const Joint& joint : skeleton.joints) depths.push_back(joint.parent < 0 ? 0 : depths[joint.parent] + 1);
+  std::iota(by_depth.begin(), by_depth.end(), 0);
+  std::stable_sort(by_depth.begin(), by_depth.end(), [&](int a, int b) { return depths[a] < depths[b]; });
+  for (int lane = 0; lane < joints; ++lane) lane_of[by_depth[lane]] = lane;
+}
 
 Transform PoseLayout::get(const float* pose, int joint) const {
   return {load_vector(pose + translation(joint)), load_rotation(pose + rotation(joint)),
@@ -28,7 +40,10 @@ std::vector<Transform> PoseLayout::transforms(const float* pose) const {
 
 Rows identity_pose(const PoseLayout& layout) {
   Rows pose(layout.stride());
-  for (int joint = 0; joint < layout.blocks * lanes; ++joint) layout.set(pose.data(), joint, {});
+  for (int lane = 0; lane < layout.blocks * lanes; ++lane) {
+    store_rotation(&pose[PoseLayout::lane_rotation(lane)], {});
+    store_vector(&pose[layout.lane_scale(lane)], {1, 1, 1});
+  }
   return pose;
 }
 
@@ -36,6 +51,8 @@ Rows rest_pose(const PoseLayout& layout, const Skeleton& skeleton) {
   Rows pose = identity_pose(layout);
   for (int joint = 0; joint < layout.joints; ++joint) layout.set(pose.data(), joint, skeleton.joints[joint].rest);
   for (int i = 0; i < layout.curves; ++i) pose[layout.curve(i)] = static_cast<float>(skeleton.curves[i].rest);
+  // Blending turns -0 into 0. Without any, a group at rest has the same bits whether it is blended or left alone.
+  for (int i = layout.first_group(); i < layout.pose_floats(); ++i) pose[i] += 0.0F;
   return pose;
 }
 

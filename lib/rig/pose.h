@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <vector>
 
@@ -16,26 +17,39 @@ constexpr int group_floats = 3 * lanes;     // a block's translations or scales,
 
 // Where each channel lies among a pose's floats: all rotation blocks, then the groups that blend linearly
 // (translations, scales, curves). A difference of two poses has further groups that mark the joints it turns.
+//
+// Joints take their lanes in order of depth. A body then shares the first blocks, and the fingers and face, which most
+// clips hold still, have blocks of their own.
 struct PoseLayout {
   int joints = 0;
   int curves = 0;
   int blocks = 0;
   int groups = 0;
   int mark_groups = 0;
+  std::vector<int32_t> lane_of;  // each joint; a parent's lane is before its children's
+
+  // The kernels neither read nor write a pose's groups from this one on.
+  int active_groups = 0;
 
   PoseLayout() = default;
   explicit PoseLayout(const Skeleton& skeleton);
 
   int first_group() const { return blocks * rotation_floats; }
   int pose_floats() const { return first_group() + groups * group_floats; }
+  int active_floats() const { return first_group() + active_groups * group_floats; }
   int stride() const { return pose_floats() + mark_groups * group_floats; }
 
   // Of the x component; the others follow `lanes` apart.
-  static int rotation(int joint) { return joint / lanes * rotation_floats + joint % lanes; }
-  int translation(int joint) const { return first_group() + joint / lanes * group_floats + joint % lanes; }
-  int scale(int joint) const { return translation(joint) + blocks * group_floats; }
+  static int lane_rotation(int lane) { return lane / lanes * rotation_floats + lane % lanes; }
+  int lane_translation(int lane) const { return first_group() + lane / lanes * group_floats + lane % lanes; }
+  int lane_scale(int lane) const { return lane_translation(lane) + blocks * group_floats; }
+  int lane_mark(int lane) const { return pose_floats() + lane; }
+
+  int rotation(int joint) const { return lane_rotation(lane_of[joint]); }
+  int translation(int joint) const { return lane_translation(lane_of[joint]); }
+  int scale(int joint) const { return lane_scale(lane_of[joint]); }
+  int mark(int joint) const { return lane_mark(lane_of[joint]); }
   int curve(int index) const { return first_group() + 2 * blocks * group_floats + index; }
-  int mark(int joint) const { return pose_floats() + joint; }
 
   Transform get(const float* pose, int joint) const;
   void set(float* pose, int joint, const Transform& transform) const;

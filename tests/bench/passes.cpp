@@ -26,8 +26,8 @@ double nanoseconds_of(Work work) {
 void time_round(const Run& run, double import) {
   std::vector<Frame> frames(64);
   Sequencer sequencer(run, true, false);
-  PosePass pass(run.graph.rig, *run.kernels);
-  Rows pose(run.graph.rig.layout.stride());
+  PosePass pass(run.graph.rig, *run.kernels, run.graph.active_groups);
+  Rows pose = run.graph.rig.rest;
   double control = 0, posing = 0;
   for (int64_t left = run.schedule.frames(); left > 0; left -= static_cast<int64_t>(frames.size())) {
     frames.resize(std::min<size_t>(frames.size(), left));

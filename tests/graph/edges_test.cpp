@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <catch2/catch.hpp>
 
 #include "support/stage.h"
@@ -67,4 +69,13 @@ TEST_CASE("a layer with no share changes nothing, and gets a warning") {
   const Stage stage("output: {type: layered, base: p0, layers: [{pose: p1, mask: {head: 0}}]}");
   CHECK(near(stage.gauges(0, 2), {1, 0}));
   CHECK(stage.loaded->warnings.size() == 1);
+}
+
+TEST_CASE("a digest is the same whether or not the groups at rest are left out") {
+  const std::string graph = fmt::format("include: {}.yaml", GENERATE("shooter", "locomotion", "stun"));
+  const Stage narrow(graph, "{duration: 1}");
+  REQUIRE(narrow.graph().active_groups == 1);
+  const Stage whole(graph, "{duration: 1}", [](Run& run) { run.in_model_space = true; });
+  for (size_t frame = 0; frame < whole.shots.size(); ++frame)
+    CHECK(narrow.shots[frame].digest == whole.shots[frame].digest);
 }

@@ -49,6 +49,27 @@ Rows random_shares(Dice& dice, const Rig& rig) {
   return shares;
 }
 
+// A recipe that runs each kernel on two clips.
+struct EveryOperation {
+  EveryOperation(Dice& dice, const Rig& rig, const Rows& reference, const Clip& one, const Clip& other)
+      : subtracts{{rig, reference, Space::local}, {rig, reference, Space::mesh}},
+        layers{{rig, random_shares(dice, rig), Space::local}, {rig, random_shares(dice, rig), Space::mesh}} {
+    const PoseRef inputs[] = {PoseRef::of(one, 0.7).weighted(0.3), PoseRef::of(other, 1.1).weighted(0.7)};
+    pose = blend_by_joint(recipe, mix_poses(recipe, inputs), inputs[0], std::vector(rig.layout.joints + 1, 0.25));
+    for (int i = 0; i < 2; ++i) {
+      const PoseRef differences[] = {recipe.add(subtracts[i], {inputs[0]}).weighted(0.5),
+                                     recipe.add(subtracts[i], {inputs[1]}).weighted(0.5)};
+      pose = add_difference(recipe, pose, mix_differences(recipe, differences), 0.6, subtracts[i].space());
+      pose = recipe.add(layers[i], {pose, inputs[1 - i]}, {0.8});
+    }
+  }
+
+  Subtract subtracts[2];
+  BlendLayer layers[2];
+  Recipe recipe;
+  PoseRef pose;
+};
+
 }  // namespace
 
 TEST_CASE("a clip gives what its tracks give one by one, in doubles") {
@@ -137,18 +158,9 @@ TEST_CASE("every instruction set gives the same bits") {
   Dice dice(GENERATE(range(0U, 10U)));
   const Rig rig = dice.rig(1 + dice.below(90));
   const Clip one(random_take(dice, rig), rig.skeleton, 0, 2), other(random_take(dice, rig), rig.skeleton, 0, 2);
-  const Rows reference = dice.pose(rig), shares = random_shares(dice, rig);
-  const Subtract subtracts[] = {{rig, reference, Space::local}, {rig, reference, Space::mesh}};
-  const BlendLayer layers[] = {{rig, shares, Space::local}, {rig, shares, Space::mesh}};
-  Recipe recipe;
-  const PoseRef inputs[] = {PoseRef::of(one, 0.7).weighted(0.3), PoseRef::of(other, 1.1).weighted(0.7)};
-  PoseRef pose = mix_poses(recipe, inputs);
-  for (int i = 0; i < 2; ++i) {
-    pose = add_difference(recipe, pose, recipe.add(subtracts[i], {inputs[i]}), 0.6, subtracts[i].space());
-    pose = recipe.add(layers[i], {pose, inputs[1 - i]}, {0.8});
-  }
+  const EveryOperation work(dice, rig, dice.pose(rig), one, other);
   const auto digest_on = [&](const Kernels& kernels) {
-    Rows made = evaluated(rig, recipe, pose, kernels);
+    Rows made = evaluated(rig, work.recipe, work.pose, kernels);
     REQUIRE(kernels.settle(rig.layout, made.data()));
     return kernels.digest(made.data(), rig.layout.pose_floats() * sizeof(float));
   };
@@ -168,10 +180,45 @@ TEST_CASE("q and -q settle to the same bits, and a number that is not finite is 
     for (int i = 0; i < rig.layout.first_group(); ++i) negated[i] = -negated[i];
     REQUIRE((kernels.settle(rig.layout, own.data()) && kernels.settle(rig.layout, negated.data())));
     CHECK(std::memcmp(own.data(), negated.data(), own.size() * sizeof(float)) == 0);
-    for (const int at : {PoseLayout::rotation(19), rig.layout.scale(17) + 2 * lanes, rig.layout.curve(1)}) {
+    for (const int at : {rig.layout.rotation(19), rig.layout.scale(17) + 2 * lanes, rig.layout.curve(1)}) {
       Rows broken = pose;
       broken[at] = std::numeric_limits<float>::infinity();
       CHECK_FALSE(kernels.settle(rig.layout, broken.data()));
     }
   }
+}
+
+TEST_CASE("leaving out the groups that stay at rest changes no bit") {
+  Dice dice(GENERATE(range(0U, 12U)));
+  const Rig rig = dice.rig(20 + dice.below(60));
+  const int active_groups = 1 + dice.below(rig.layout.groups - 1);
+  const int end = rig.layout.first_group() + active_groups * group_floats;
+  const auto random_clip = [&] {
+    Take take = random_take(dice, rig);
+    for (int joint = 0; joint < rig.layout.joints; ++joint) {
+      if (rig.layout.translation(joint) >= end) take.joints[joint].translation = {3};
+      if (rig.layout.scale(joint) >= end) take.joints[joint].scale = {3};
+    }
+    return Clip(take, rig.skeleton, 0, 2);
+  };
+  const Clip one = random_clip(), other = random_clip();
+  REQUIRE(std::max(one.active_groups(), other.active_groups()) <= active_groups);
+  const EveryOperation work(dice, rig, evaluated(rig, {}, PoseRef::of(one, 0.2)), one, other);
+  Rows narrow = rig.rest;
+  PosePass(rig, available_kernels().front(), active_groups).evaluate(work.recipe, work.pose, narrow.data());
+  const Rows whole = evaluated(rig, work.recipe, work.pose);
+  CHECK(std::memcmp(narrow.data(), whole.data(), rig.layout.pose_floats() * sizeof(float)) == 0);
+}
+
+TEST_CASE("a clip's active groups reach its last channel that leaves the rest pose") {
+  Dice dice(5);
+  const Rig rig = dice.rig(40);
+  const int joint = GENERATE(0, 13, 39);
+  Take take{"take", 1, std::vector<JointTracks>(40)};
+  CHECK(Clip(take, rig.skeleton, 0, 1).active_groups() == 0);
+  // A spline that starts at rest: it is in neither the first pose nor the shared keys.
+  const Vec3 rest = rig.layout.get(rig.rest.data(), joint).scale;
+  take.joints[joint].scale = {3, Interpolation::cubic, {0, 1}, std::vector<float>(18, 2)};
+  for (int axis = 0; axis < 3; ++axis) take.joints[joint].scale.values[3 + axis] = static_cast<float>(rest[axis]);
+  CHECK(Clip(take, rig.skeleton, 0, 1).active_groups() == 3 + rig.layout.lane_of[joint] / lanes + 1);
 }

@@ -27,7 +27,7 @@ void check_reach(Dice& dice, ReachChain& solver, int joints) {
   const Rig rig = random_limb(dice, joints + 1);
   for (int joint = 1; joint <= joints; ++joint) solver.joints.push_back(joint);
   Rows other = rig.rest;
-  for (const int joint : solver.joints) store_rotation(&other[PoseLayout::rotation(joint)], dice.rotation());
+  for (const int joint : solver.joints) store_rotation(&other[rig.layout.rotation(joint)], dice.rotation());
   const Vec3 root = place_of(rig, rig.rest, 1), near = place_of(rig, other, joints),
              far = root + normalized(dice.point(1)) * 9;
   double total = 0;

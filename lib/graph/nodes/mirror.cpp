@@ -17,6 +17,7 @@ class MirrorNode : public Node {
         when_(from.condition(from.fields, "when", true)),
         mirror_(from.builder.mirror(from.fields.place())) {
     readings = {"alpha"};
+    from.builder.graph().active_groups = from.rig.layout.groups;
   }
 
   Advance advance(Control& control, const Visit& visit) const override {

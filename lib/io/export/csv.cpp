@@ -32,8 +32,8 @@ PoseCsvSink::PoseCsvSink(const Rig& rig, const ExportOptions& options, OutputFil
   for (int joint = 0; joint < rig.layout.joints; ++joint) {
     name_bytes_ += names_.emplace_back(csv_cell(rig.skeleton.joints[joint].name)).size();
     add_triple(rig.layout.translation(joint), static_cast<float>(options.units_per_metre), -1);
-    add_triple(PoseLayout::rotation(joint), 1, -1);
-    sources_.push_back({PoseLayout::rotation(joint) + 3 * lanes, 1});
+    add_triple(rig.layout.rotation(joint), 1, -1);
+    sources_.push_back({rig.layout.rotation(joint) + 3 * lanes, 1});
     add_triple(rig.layout.scale(joint), 1, 1);
   }
   out.write("frame,time,joint,tx,ty,tz,qx,qy,qz,qw,sx,sy,sz\n");

@@ -73,7 +73,7 @@ inline void add(const PoseLayout& layout, const float* base, const float* differ
   for (int lane = 0; lane < layout.blocks * lanes; lane += width) {
     const int at = PoseLayout::lane_rotation(lane);
     const Rotations own = load_rotations(base + at);
-    const Rotations turned = unit(product(part_of_turn(difference + at, weight), own));
+    const Rotations turned = unit_again(product(part_of_turn(difference + at, weight), own));
     store_rotations(choose(load(difference + layout.lane_mark(lane)) == all(0), own, turned), out + at);
   }
   add_groups(layout, base, difference, all(weight), out);
@@ -101,7 +101,7 @@ inline void add_in_mesh(const PoseLayout& layout, const Hierarchy& tree, const f
   }
   for (lane = 0; lane < end; lane += width) {
     const int at = PoseLayout::lane_rotation(lane);
-    const Rotations local = unit(product(inverses(load_listed(parents, lane)), load_rotations(out + at)));
+    const Rotations local = unit_again(product(inverses(load_listed(parents, lane)), load_rotations(out + at)));
     store_rotations(choose(load(difference + layout.lane_mark(lane)) == all(0), load_rotations(base + at), local),
                     out + at);
   }

@@ -46,6 +46,12 @@ struct MixSource {
   }
 };
 
+// How many rotation blocks and groups of marks, from the first, a mix covers beside the active groups.
+struct MixExtent {
+  int blocks;
+  int mark_groups = 0;
+};
+
 // Joints are given by their lanes.
 struct Hierarchy {
   std::span<const int32_t> parents;  // of every joint
@@ -56,7 +62,7 @@ struct Kernels {
   const char* name;
 
   // Weighted sum of the sources. A channel that is the same in all of them keeps its bits.
-  void (*mix)(const PoseLayout&, std::span<const MixSource> sources, bool with_marks, float* out);
+  void (*mix)(const PoseLayout&, std::span<const MixSource> sources, MixExtent extent, float* out);
 
   // `pose` less `reference`. In mesh space `reference_in_mesh` has the reference's rotations from `to_mesh`.
   void (*subtract)(const PoseLayout&, const float* pose, const float* reference, float* out);

@@ -23,15 +23,17 @@ HWY_INLINE Rotations layer_rotations(const Rotations& under, const Rotations& ov
   return choose(none, under, choose(whole, over, mixed));
 }
 
-inline void layer(const PoseLayout& layout, const float* base, const float* pose, const float* shares, float weight,
-                  float* out) {
+// Without `blends_rotations`, a joint that is not wholly the layer's gets the base's rotation.
+template <bool blends_rotations>
+HWY_INLINE void layer_rows(const PoseLayout& layout, const float* base, const float* pose, const float* shares,
+                           float weight, float* out) {
   const int joint_lanes = layout.blocks * lanes, curves = layout.curve(0), end = layout.active_floats();
   for (int lane = 0; lane < joint_lanes; lane += width) {
     const int at = PoseLayout::lane_rotation(lane);
     const Floats share = load(shares + lane) * all(weight);
-    const Rotations over = load_rotations(pose + at);
-    const bool all_over = hn::AllTrue(tag, share == all(1));
-    store_rotations(all_over ? over : layer_rotations(load_rotations(base + at), over, share), out + at);
+    const Rotations under = load_rotations(base + at), over = load_rotations(pose + at);
+    store_rotations(blends_rotations ? layer_rotations(under, over, share) : choose(share == all(1), over, under),
+                    out + at);
     for (const int first : {layout.lane_translation(lane), layout.lane_scale(lane)}) {
       if (first >= end) break;
       for (int i = first; i < first + group_floats; i += lanes) layer_row(base + i, pose + i, share, out + i);
@@ -40,6 +42,11 @@ inline void layer(const PoseLayout& layout, const float* base, const float* pose
   for (int i = curves; i < end; i += width) {
     layer_row(base + i, pose + i, load(shares + joint_lanes + i - curves) * all(weight), out + i);
   }
+}
+
+inline void layer(const PoseLayout& layout, const float* base, const float* pose, const float* shares, float weight,
+                  float* out) {
+  layer_rows<true>(layout, base, pose, shares, weight, out);
 }
 
 // A joint that, like its parent, is all base or all layer has the same local rotation in either space. The others are
@@ -51,13 +58,13 @@ inline void layer_in_mesh(const PoseLayout& layout, const Hierarchy& tree, const
   float* parents = quaternion_list(layout, scratch, 2);
   accumulate(tree, base, mesh);
   accumulate(tree, pose, over);
-  layer(layout, base, pose, shares, weight, out);
+  layer_rows<false>(layout, base, pose, shares, weight, out);
   if (tree.needed.empty()) return;
 
   const int end = tree.needed.back() + 1;
   for (int lane = 0; lane < end; lane += width) {
     const Floats share = load(shares + lane) * all(weight);
-    store_listed(blend(load_listed(mesh, lane), load_listed(over, lane), share), mesh, lane);
+    store_listed(between(load_listed(mesh, lane), load_listed(over, lane), share), mesh, lane);
   }
   list_parents(tree, mesh, parents);
   for (int lane = 0; lane < end; lane += width) {

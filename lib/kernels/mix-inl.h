@@ -96,26 +96,25 @@ HWY_INLINE void mix_group(std::span<const MixSource> sources, int unit, int star
   }
 }
 
-inline void mix(const PoseLayout& layout, std::span<const MixSource> sources, bool with_marks,
+inline void mix(const PoseLayout& layout, std::span<const MixSource> sources, MixExtent extent,
                 float* HWY_RESTRICT out) {
-  const int blocks = layout.blocks;
-  if (sources.size() == 1) sample_blocks(sources[0], 0, blocks, out);
-  for (int block = 0; sources.size() > 1 && block < blocks; block += batch_blocks) {
-    mix_batch(sources, block, std::min(batch_blocks, blocks - block), out + block * rotation_floats);
+  if (sources.size() == 1) sample_blocks(sources[0], 0, extent.blocks, out);
+  for (int block = 0; sources.size() > 1 && block < extent.blocks; block += batch_blocks) {
+    mix_batch(sources, block, std::min(batch_blocks, extent.blocks - block), out + block * rotation_floats);
   }
   uint64_t at_rest = ~uint64_t{0};
   for (const MixSource& source : sources) at_rest &= source.groups_at_rest;
   const float* rest = sources[0].still;
   for (int group = 0; group < layout.active_groups; ++group, at_rest >>= 1) {
-    const int start = blocks * rotation_floats + group * group_floats;
+    const int start = layout.first_group() + group * group_floats;
     if ((at_rest & 1) == 0) {
-      mix_group(sources, blocks + group, start, out);
+      mix_group(sources, layout.blocks + group, start, out);
     } else {
       for (int i = 0; i < group_floats; i += width) store(load(rest + start + i), out + start + i);
     }
   }
-  for (int group = layout.groups; with_marks && group < layout.groups + layout.mark_groups; ++group) {
-    mix_group(sources, blocks + group, blocks * rotation_floats + group * group_floats, out);
+  for (int group = layout.groups; group < layout.groups + extent.mark_groups; ++group) {
+    mix_group(sources, layout.blocks + group, layout.first_group() + group * group_floats, out);
   }
 }
 

@@ -56,6 +56,9 @@ HWY_INLINE Floats dots(const Rotations& a, const Rotations& b) {
 HWY_INLINE Rotations inverses(const Rotations& q) { return {hn::Neg(q.x), hn::Neg(q.y), hn::Neg(q.z), q.w}; }
 HWY_INLINE Rotations unit(const Rotations& q) { return times(q, all(1) / hn::Sqrt(dots(q, q))); }
 
+// For a product of unit quaternions, whose length is off only by rounding: one Newton step, with no root or division.
+HWY_INLINE Rotations unit_again(const Rotations& q) { return times(q, all(1.5F) - dots(q, q) * all(0.5F)); }
+
 HWY_INLINE Rotations product(const Rotations& a, const Rotations& b) {
   return {(a.x * b.w + a.w * b.x) + (a.y * b.z - a.z * b.y), (a.y * b.w + a.z * b.x) + (a.w * b.y - a.x * b.z),
           (a.z * b.w - a.y * b.x) + (a.x * b.y + a.w * b.z), (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
@@ -85,15 +88,17 @@ HWY_INLINE Choice has_no_bits(Floats bits) {
   return hn::RebindMask(tag, hn::BitCast(integers, bits) == hn::Zero(integers));
 }
 
-// But for an exporter's noise.
+// But for an exporter's noise, which may be in each of the four components of both.
 HWY_INLINE Choice same_turn(const Rotations& a, const Rotations& b) {
   const Rotations gap = plus(a, times(b, signed_weight(a, b, all(-1))));
-  return dots(gap, gap) <= all(static_cast<float>(export_noise * export_noise));
+  return dots(gap, gap) <= all(static_cast<float>(4 * (2 * export_noise) * (2 * export_noise)));
 }
 
-HWY_INLINE Rotations blend(const Rotations& a, const Rotations& b, Floats share) {
-  return unit(plus(times(a, all(1) - share), times(b, signed_weight(a, b, share))));
+HWY_INLINE Rotations between(const Rotations& a, const Rotations& b, Floats share) {
+  return plus(times(a, all(1) - share), times(b, signed_weight(a, b, share)));
 }
+
+HWY_INLINE Rotations blend(const Rotations& a, const Rotations& b, Floats share) { return unit(between(a, b, share)); }
 
 }  // namespace posebake::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -19,10 +19,12 @@ struct Plain : Operation {
 template <void (*work)(PosePass&, Inputs, Numbers, float*)>
 const Plain<work> plain{};
 
-void run_mix(PosePass& pass, Inputs inputs, Numbers /*numbers*/, float* out) { pass.mix(inputs, false, out); }
+void run_mix(PosePass& pass, Inputs inputs, Numbers /*numbers*/, float* out) {
+  pass.mix(inputs, {pass.layout().blocks}, out);
+}
 
 void run_mix_differences(PosePass& pass, Inputs inputs, Numbers /*numbers*/, float* out) {
-  pass.mix(inputs, true, out);
+  pass.mix(inputs, {pass.layout().blocks, pass.layout().mark_groups}, out);
 }
 
 void run_add(PosePass& pass, Inputs inputs, Numbers numbers, float* out) {
@@ -114,11 +116,18 @@ void Subtract::run(PosePass& pass, Inputs inputs, Numbers /*numbers*/, float* ou
 }
 
 AddToSomeInMesh::AddToSomeInMesh(const Rig& rig, const std::vector<bool>& turned)
-    : needed_(with_ancestors(rig, [&](int joint) { return turned[joint]; })) {}
+    : needed_(with_ancestors(rig, [&](int joint) { return turned[joint]; })) {
+  const int end = needed_.empty() ? 0 : needed_.back() + 1;
+  extent_ = {(end + lanes - 1) / lanes, (end + group_floats - 1) / group_floats};
+}
 
 void AddToSomeInMesh::run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const {
-  pass.kernels().add_in_mesh(pass.layout(), {pass.rig().lane_parents, needed_}, pass.read(inputs[0]),
-                             pass.read(inputs[1]), static_cast<float>(numbers[0]), pass.scratch(), out);
+  const Inputs differences = inputs.first(inputs.size() - 1);
+  float* mixed = differences.size() > 1 ? pass.temporary_pose() : nullptr;
+  if (mixed != nullptr) pass.mix(differences, extent_, mixed);
+  pass.kernels().add_in_mesh(pass.layout(), {pass.rig().lane_parents, needed_}, pass.read(inputs.back()),
+                             mixed != nullptr ? mixed : pass.read(differences[0]), static_cast<float>(numbers[0]),
+                             pass.scratch(), out);
 }
 
 BlendLayer::BlendLayer(const Rig& rig, Rows shares, Space space)

@@ -42,7 +42,8 @@ class Subtract : public Operation {
   Space space_;
 };
 
-// As add_difference in mesh space, but faster, for differences that turn only some joints.
+// Mixes differences that turn only some joints, and adds them in mesh space to its last input by its one number. It is
+// mix_differences and add_difference, without the work on the other joints.
 class AddToSomeInMesh : public Operation {
  public:
   AddToSomeInMesh(const Rig& rig, const std::vector<bool>& turned);
@@ -51,6 +52,7 @@ class AddToSomeInMesh : public Operation {
 
  private:
   std::vector<int32_t> needed_;
+  MixExtent extent_{};
 };
 
 // Blends its second input over its first, by its one number times fixed shares.

@@ -49,11 +49,11 @@ void PosePass::copy(const PoseRef& pose, float* out) {
   }
   MixSource source;
   source.play(*pose.clip, pose.time);
-  kernels_.mix(layout_, {&source, 1}, false, out);
+  kernels_.mix(layout_, {&source, 1}, {layout_.blocks}, out);
   if (pose.clip->has_loose_tracks()) pose.clip->sample_loose_tracks(pose.time, out);
 }
 
-void PosePass::mix(std::span<const PoseRef> inputs, bool with_marks, float* out) {
+void PosePass::mix(std::span<const PoseRef> inputs, MixExtent extent, float* out) {
   if (sources_.size() < inputs.size()) sources_.resize(inputs.size());
   float weight_so_far = 0;
   for (size_t i = 0; i < inputs.size(); ++i) {
@@ -70,7 +70,7 @@ void PosePass::mix(std::span<const PoseRef> inputs, bool with_marks, float* out)
     source.weight = input.weight;
     source.share = weight_so_far > 0 ? input.weight / weight_so_far : 1;
   }
-  kernels_.mix(layout_, {sources_.data(), inputs.size()}, with_marks, out);
+  kernels_.mix(layout_, {sources_.data(), inputs.size()}, extent, out);
 }
 
 }  // namespace posebake

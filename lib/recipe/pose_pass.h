@@ -34,13 +34,12 @@ class PosePass {
 
   // An input as a whole pose, valid until the operation returns.
   const float* read(const PoseRef& pose);
+  float* temporary_pose();
   void copy(const PoseRef& pose, float* out);
-  void mix(std::span<const PoseRef> inputs, bool with_marks, float* out);
+  void mix(std::span<const PoseRef> inputs, MixExtent extent, float* out);
   void measure(const Measurement& measurement) { measurements_.push_back(measurement); }
 
  private:
-  float* temporary_pose();
-
   const Rig& rig_;
   PoseLayout layout_;
   const Kernels& kernels_;

@@ -42,9 +42,9 @@ PoseRef AimOffset::emit(Control& control, Recipe& recipe) const {
   Mix mix(control);
   for (const SampleWeight& each : playing(control))
     mix.add(differences_[each.sample].emit(recipe, reference, each.time), each.weight);
-  const PoseRef difference = mix_differences(recipe, mix.inputs());
-  if (add_in_mesh_) return recipe.add(*add_in_mesh_, {under, difference}, {alpha});
-  return add_difference(recipe, under, difference, alpha, Space::local);
+  if (!add_in_mesh_) return add_difference(recipe, under, mix_differences(recipe, mix.inputs()), alpha, Space::local);
+  mix.add(under, 1);
+  return recipe.add(*add_in_mesh_, mix.inputs(), {&alpha, 1});
 }
 
 void AimOffset::report(Control& control, NodeReport& report) const {

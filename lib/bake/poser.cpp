@@ -7,12 +7,6 @@
 namespace posebake {
 namespace {
 
-int active_groups_of(const Run& run) {
-  const Rig& rig = run.graph.rig;
-  const bool rest_is_finite = std::all_of(rig.rest.begin(), rig.rest.end(), [](float x) { return std::isfinite(x); });
-  return rest_is_finite && !run.in_model_space ? run.graph.active_groups : rig.layout.groups;
-}
-
 std::string first_not_finite(const Rig& rig, const float* pose) {
   for (int joint = 0; joint < rig.layout.joints; ++joint) {
     const auto [translation, rotation, scale] = rig.layout.get(pose, joint);
@@ -23,6 +17,12 @@ std::string first_not_finite(const Rig& rig, const float* pose) {
 }
 
 }  // namespace
+
+int active_groups_of(const Run& run) {
+  const Rig& rig = run.graph.rig;
+  const bool rest_is_finite = std::all_of(rig.rest.begin(), rig.rest.end(), [](float x) { return std::isfinite(x); });
+  return rest_is_finite && !run.in_model_space ? run.graph.active_groups : rig.layout.groups;
+}
 
 Poser::Poser(const Run& run)
     : run_(run),

@@ -4,6 +4,9 @@
 
 namespace posebake {
 
+// From this group on, every pose of the run is the rest pose.
+int active_groups_of(const Run& run);
+
 // Turns frames' recipes into finished poses and digests. Each thread needs its own.
 class Poser {
  public:

@@ -5,12 +5,16 @@
 #include <bit>
 #include <cstring>
 
+#include "bake/poser.h"
 #include "base/limits.h"
 
 namespace posebake {
 
 Recorder::Recorder(const Run& run, void (*prepare)(void*, size_t))
-    : run_(run), prepare_(prepare), changed_bits_(run.graph.rig.layout.pose_floats()) {
+    : run_(run),
+      prepare_(prepare),
+      active_floats_(run.graph.rig.layout.first_group() + active_groups_of(run) * group_floats),
+      changed_bits_(run.graph.rig.layout.pose_floats()) {
   recording_.frame_rate = run.schedule.frame_rate;
   recording_.tick_rate = run.schedule.tick_rate;
   recording_.first_frame = run.schedule.first_frame;
@@ -20,8 +24,8 @@ Recorder::Recorder(const Run& run, void (*prepare)(void*, size_t))
 
 // For each float of a pose, the bits in which some frame differs from the block's first.
 void Recorder::encode(std::span<const Frame> frames, std::string& out) const {
-  out.resize(changed_bits_.size() * sizeof(uint32_t));
-  for (size_t row = 0; row < changed_bits_.size(); row += lanes) {
+  out.assign(changed_bits_.size() * sizeof(uint32_t), 0);
+  for (size_t row = 0; row < active_floats_; row += lanes) {
     uint32_t changed[lanes] = {};
     const float* first = frames[0].pose + row;
     for (const Frame& frame : frames) {

@@ -24,6 +24,7 @@ class Recorder : public Sink {
 
   const Run& run_;
   void (*prepare_)(void*, size_t);
+  size_t active_floats_;
   Recording recording_;
   Rows first_pose_;
   std::vector<uint32_t> changed_bits_;  // for each float of a pose

@@ -17,3 +17,9 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp)
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
+
+# An Assimp from a conda environment needs the C++ runtime that lies beside it, which is newer than the system's.
+get_filename_component(assimp_library_folder ${assimp_DIR}/../.. ABSOLUTE)
+if(EXISTS ${assimp_library_folder}/libstdc++.so)
+  target_link_directories(assimp::assimp INTERFACE ${assimp_library_folder})
+endif()

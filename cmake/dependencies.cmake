@@ -21,5 +21,6 @@ endif()
 # An Assimp from a conda environment needs the C++ runtime that lies beside it, which is newer than the system's.
 get_filename_component(assimp_library_folder ${assimp_DIR}/../.. ABSOLUTE)
 if(EXISTS ${assimp_library_folder}/libstdc++.so)
-  target_link_directories(assimp::assimp INTERFACE ${assimp_library_folder})
+  set(cxx_runtime_folder ${assimp_library_folder})
+  link_directories(${cxx_runtime_folder})
 endif()

@@ -46,6 +46,24 @@ void write_overlay(Comparison comparison, const Arguments& arguments) {
   print_warnings(warnings);
 }
 
+// The option that a failed comparison most likely lacks.
+const char* hint_for(const Comparison& comparison, const Arguments& arguments) {
+  const auto count = [&](const char* extension) {
+    const auto has_it = [&](const std::string& name) {
+      const std::string lower = lower_case(name);
+      return lower.ends_with(extension) || lower.find(std::string(extension) + '#') != std::string::npos ? 1 : 0;
+    };
+    return has_it(arguments.text("A")) + has_it(arguments.text("B"));
+  };
+  const bool exact = comparison.options.tolerance.exact();
+  if (comparison.rates_differ && exact) return "  give a tolerance to compare across frame rates\n";
+  if (comparison.ranges.empty()) return "";
+  if (exact && (count(".fbx") == 1 || count(".bvh") == 1))
+    return "  give a tolerance to compare across formats, such as --position 0.0001 --rotation 0.01\n";
+  const bool needs_axes = count(".csv") == 1 && count(".bvh") == 1 && !arguments.has("--skeleton");
+  return needs_axes ? "  a BVH has no joint axes; give the csv's own with --skeleton FILE\n" : "";
+}
+
 int run_diff(const Arguments& arguments) {
   if (arguments.has("--text") == arguments.has("B")) {
     throw Error({}, "diff takes two animations, or one with --text", "for example: posebake diff old.glb new.glb");
@@ -69,9 +87,7 @@ int run_diff(const Arguments& arguments) {
   } else {
     std::string text;
     for (const std::string& line : describe(comparison)) text += (text.empty() ? "" : "  ") + printable(line) + '\n';
-    if (comparison.rates_differ && !options.across_formats)
-      text += "  give a tolerance to compare across frame rates\n";
-    print(text);
+    print(text + hint_for(comparison, arguments));
   }
   const int status = comparison.same() ? done : found_something;
   if (arguments.has("--html")) write_overlay(std::move(comparison), arguments);

@@ -176,14 +176,21 @@ int find_origin(const Comparison& comparison, int64_t frame) {
   }
   std::reverse(chain.begin(), chain.end());
   std::vector<double> shares;
+  std::vector<int> causes = chain;
   for (size_t i = 0; i < chain.size(); ++i) {
     const double reach = length(poses.model[0][worst].position() - poses.model[0][chain[i]].position());
     const double share = as_distance(poses.added(i > 0 ? chain[i - 1] : -1, chain[i]), reach + skin_distance);
-    shares.push_back(poses.moved(chain[i]) ? share : 0);
+    // What is added over a joint that the other side lacks is that joint's doing, unless this one has moved too.
+    const int parent = comparison.sides[0].skeleton.joints[chain[i]].parent;
+    const int others_parent = comparison.sides[1].skeleton.joints[comparison.partners[chain[i]]].parent;
+    const bool follows_gap = parent >= 0 && comparison.partners[parent] < 0;
+    const bool others_gap = others_parent >= 0 && (parent < 0 || comparison.partners[parent] != others_parent);
+    if (follows_gap && !poses.moved(chain[i])) causes[i] = parent;
+    shares.push_back(follows_gap || others_gap || poses.moved(chain[i]) ? share : 0);
   }
   const double least = *std::max_element(shares.begin(), shares.end()) / 10;
   for (size_t i = 0; i < chain.size(); ++i) {
-    if (shares[i] > least) return chain[i];
+    if (shares[i] > least) return causes[i];
   }
   return worst;
 }
@@ -217,7 +224,13 @@ void compare_poses(Comparison& comparison) {
     if (i == 0 || !comparison.frames[i - 1].differs) comparison.ranges.push_back({comparison.first_frame + i});
     comparison.ranges.back().last = comparison.first_frame + i;
   }
-  if (!comparison.ranges.empty()) comparison.origin = find_origin(comparison, comparison.ranges[0].first);
+  if (!comparison.ranges.empty()) {
+    const int64_t frame = comparison.ranges[0].first;
+    const int worst = comparison.frames[frame - comparison.first_frame].joint;
+    comparison.origin = find_origin(comparison, frame);
+    if (!comparison.options.tolerance.exact())
+      comparison.excess = {frame, worst, comparison.joint_errors(frame)[worst], limits[worst]};
+  }
   comparison.position = find_peak(comparison, &JointError::position);
   comparison.rotation = find_peak(comparison, &JointError::rotation);
   comparison.scale = find_peak(comparison, &JointError::scale);

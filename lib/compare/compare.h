@@ -37,6 +37,13 @@ struct Peak {
   int joint = -1;
 };
 
+// The joint that is furthest off among those over their tolerance, on one frame.
+struct Excess {
+  int64_t frame;
+  int joint;
+  JointError error, limit;
+};
+
 struct CurveDifference {
   std::string name;
   int64_t first_frame;
@@ -67,12 +74,16 @@ struct Comparison : AlignedPair {
   std::vector<FrameSpan> ranges;        // in which the poses differ
   int origin = -1;                      // the joint where the difference starts, on the first of those frames
   Peak position, rotation, scale;       // whether or not within the tolerance
+  std::optional<Excess> excess;         // on the first of those frames, if a tolerance was given
 
   std::vector<CurveDifference> curves;
   std::vector<std::string> reparented;
   std::array<OneSided, 2> only;
 
   bool same() const;
+
+  // Whether the scales differ by more than the rounding that comes with other differences.
+  bool scales_differ() const { return scale.error > (position.joint < 0 && rotation.joint < 0 ? 0 : 1e-5); }
 
   // Of a pose, a curve or an event, or the first that one side lacks.
   std::optional<int64_t> first_differing_frame() const;

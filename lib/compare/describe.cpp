@@ -55,6 +55,61 @@ std::string headline_of(const Comparison& comparison) {
   return by_rate ? "the frame rates differ" : "the two share no joint or no frame";
 }
 
+struct Measure {
+  const char *kind, *unit, *json_unit;
+  double factor;
+  double JointError::*field;
+};
+
+constexpr Measure measures[] = {{"position", " mm", "millimetres", 1000, &JointError::position},
+                                {"rotation", " degrees", "degrees", 1, &JointError::rotation},
+                                {"scale", "%", "percent", 100, &JointError::scale}};
+
+void describe_excess(const Comparison& comparison, std::vector<std::string>& lines) {
+  if (!comparison.excess) return;
+  const auto& [frame, joint, error, limit] = *comparison.excess;
+  for (const Measure& measure : measures) {
+    if (error.*measure.field <= limit.*measure.field) continue;
+    lines.push_back(fmt::format("over the {0} tolerance of {1:.4g}{2}: {3:.4g}{2} at \"{4}\" on frame {5}",
+                                measure.kind, limit.*measure.field * measure.factor, measure.unit,
+                                error.*measure.field * measure.factor, comparison.joint_name(joint), frame));
+  }
+}
+
+std::string excess_json(const Comparison& comparison) {
+  if (!comparison.excess) return "null";
+  const auto& [frame, joint, error, limit] = *comparison.excess;
+  std::string json = fmt::format(R"({{"joint": {}, "frame": {})", json_string(comparison.joint_name(joint)), frame);
+  for (const Measure& measure : measures) {
+    if (error.*measure.field <= limit.*measure.field) continue;
+    json += fmt::format(R"(, "{}": {})", measure.json_unit,
+                        std::min(error.*measure.field * measure.factor, Value::unbounded));
+  }
+  return json + '}';
+}
+
+// The sign of a unit that one side has wrong: an engine's centimetres, or a BVH's, which states none.
+void describe_sizes(const Comparison& comparison, std::vector<std::string>& lines) {
+  if (comparison.ranges.empty()) return;
+  const auto& [a, b] = comparison.sides;
+  const std::vector<ModelJoint> pose_a = a.model_pose(comparison.first_frame),
+                                pose_b = b.model_pose(comparison.first_frame);
+  double size_a = 0, size_b = 0;
+  for (int joint = 0, last = -1; joint < a.skeleton.size(); ++joint) {
+    const std::vector<int>& partners = comparison.partners;
+    if (partners[joint] < 0) continue;
+    if (last >= 0) {
+      size_a += length(pose_a[joint].position() - pose_a[last].position());
+      size_b += length(pose_b[partners[joint]].position() - pose_b[partners[last]].position());
+    }
+    last = joint;
+  }
+  const auto [small, large] = std::minmax(size_a, size_b);
+  if (small == 0 || large < 8 * small) return;
+  lines.push_back(fmt::format("{} is {:.3g} times the size of {}; check their units", (size_a > size_b ? a : b).name,
+                              large / small, (size_a > size_b ? b : a).name));
+}
+
 void describe_poses(const Comparison& comparison, std::vector<std::string>& lines) {
   if (!comparison.ranges.empty()) {
     int64_t count = 0;
@@ -62,15 +117,16 @@ void describe_poses(const Comparison& comparison, std::vector<std::string>& line
     lines.push_back(fmt::format("poses differ on {} of {} frames: {}", count, comparison.frames.size(),
                                 ranges_text(comparison.ranges)));
     lines.push_back(fmt::format("it starts at joint \"{}\"", comparison.joint_name(comparison.origin)));
+    describe_excess(comparison, lines);
   }
-  const auto add_peak = [&](const char* kind, const Peak& peak, double factor, const char* unit) {
+  const auto add_peak = [&](const Measure& measure, const Peak& peak) {
     if (peak.joint < 0) return;
-    lines.push_back(fmt::format("worst {}: {:.4g}{} at \"{}\" on frame {}", kind, peak.error * factor, unit,
-                                comparison.joint_name(peak.joint), peak.frame));
+    lines.push_back(fmt::format("worst {}: {:.4g}{} at \"{}\" on frame {}", measure.kind, peak.error * measure.factor,
+                                measure.unit, comparison.joint_name(peak.joint), peak.frame));
   };
-  add_peak("position", comparison.position, 1000, " mm");
-  add_peak("rotation", comparison.rotation, 1, " degrees");
-  add_peak("scale", comparison.scale, 100, "%");
+  add_peak(measures[0], comparison.position);
+  add_peak(measures[1], comparison.rotation);
+  if (comparison.scales_differ()) add_peak(measures[2], comparison.scale);
 }
 
 // What could not be compared, and what may explain a difference.
@@ -183,22 +239,25 @@ std::vector<std::string> describe(const Comparison& comparison) {
     describe_events(only.events, name, lines);
   }
   describe_sides(comparison, lines);
+  describe_sizes(comparison, lines);
   return lines;
 }
 
 std::string comparison_json(const Comparison& comparison) {
   const auto joint_json = [&](int joint) { return joint < 0 ? "null" : json_string(comparison.joint_name(joint)); };
-  const auto peak_json = [&](const Peak& peak, const char* unit, double factor) {
+  const auto peak_json = [&](const Peak& peak, const Measure& measure) {
     if (peak.joint < 0) return std::string("null");
-    return fmt::format(R"({{"{}": {}, "joint": {}, "frame": {}}})", unit,
-                       std::min(peak.error * factor, Value::unbounded), joint_json(peak.joint), peak.frame);
+    return fmt::format(R"({{"{}": {}, "joint": {}, "frame": {}}})", measure.json_unit,
+                       std::min(peak.error * measure.factor, Value::unbounded), joint_json(peak.joint), peak.frame);
   };
   const auto curve_json = [](const CurveDifference& curve) {
     return fmt::format(R"({{"name": {}, "first_frame": {}, "worst_frame": {}, "error": {}}})", json_string(curve.name),
                        curve.first_frame, curve.worst_frame, curve.error);
   };
   const std::optional<int64_t> first = comparison.first_differing_frame();
-  return fmt::format(R"({{"same": {}, "fps": {}, "compared_frames": {}, "first_frame": {}, "ranges": {}, "origin": {},
+  return fmt::format(
+      R"({{"same": {}, "fps": {}, "compared_frames": {}, "first_frame": {}, "ranges": {}, "origin": {},
+ "excess": {},
  "position": {},
  "rotation": {},
  "scale": {},
@@ -206,13 +265,12 @@ std::string comparison_json(const Comparison& comparison) {
  "a": {},
  "b": {}}}
 )",
-                     comparison.same(), comparison.frame_rate.per_second(), comparison.frames.size(),
-                     first ? std::to_string(*first) : "null", ranges_json(comparison.ranges),
-                     joint_json(comparison.origin), peak_json(comparison.position, "millimetres", 1000),
-                     peak_json(comparison.rotation, "degrees", 1), peak_json(comparison.scale, "percent", 100),
-                     json_array_of(comparison.curves, curve_json), json_array_of(comparison.reparented, json_string),
-                     side_json(comparison.sides[0], comparison.only[0]),
-                     side_json(comparison.sides[1], comparison.only[1]));
+      comparison.same(), comparison.frame_rate.per_second(), comparison.frames.size(),
+      first ? std::to_string(*first) : "null", ranges_json(comparison.ranges), joint_json(comparison.origin),
+      excess_json(comparison), peak_json(comparison.position, measures[0]), peak_json(comparison.rotation, measures[1]),
+      peak_json(comparison.scale, measures[2]), json_array_of(comparison.curves, curve_json),
+      json_array_of(comparison.reparented, json_string), side_json(comparison.sides[0], comparison.only[0]),
+      side_json(comparison.sides[1], comparison.only[1]));
 }
 
 std::string animation_text(const Side& side) {

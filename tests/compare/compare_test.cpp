@@ -60,6 +60,31 @@ const std::string short_headings = "time,joint,qx,qy,qz,qw\n";
 
 }  // namespace
 
+TEST_CASE("a turned joint that a csv lacks is the origin") {
+  std::string csv = "time,joint,tx,ty,tz,qx,qy,qz,qw\n0,root,0,0,0,0,0,0,1\n";
+  for (const char* joint : {"elbow", "hand"}) csv += fmt::format("0,{},1,0,0,0,0,0,1\n", joint);
+  CHECK(compared(arm_turned(shoulder, 30), from_csv(csv), "{position: 0.001, rotation: 1}", true).origin == shoulder);
+  CHECK(compared(from_csv(csv), arm_turned(shoulder, 30), "{position: 0.001, rotation: 1}", true).origin == shoulder);
+}
+
+TEST_CASE("the tolerance that fails is named, though a larger error is allowed") {
+  const Animation moved = arm([](int /*frame*/, auto& pose) {
+    pose[elbow].translation.y = 0.003;
+    pose[hand].translation.y = 0.04;
+  });
+  const Comparison result = compared(arm(), moved, "{position: 0.001, joints: {hand: {position: 0.05}}}");
+  CHECK(describe(result)[3] == "over the position tolerance of 1 mm: 3 mm at \"elbow\" on frame 0");
+  CHECK(nlohmann::json::parse(comparison_json(result))["excess"]["millimetres"].get<double>() == Approx(3));
+}
+
+TEST_CASE("a side in another unit is named") {
+  const Animation in_centimetres = arm([](int /*frame*/, auto& pose) {
+    for (Transform& joint : pose) joint.translation = joint.translation * 100;
+  });
+  CHECK_THAT(describe(compared(arm(), in_centimetres)).back(), Contains("100 times the size"));
+  CHECK_THAT(describe(compared(arm(), arm_turned(elbow, 90))).back(), !Contains("size"));
+}
+
 TEST_CASE("a turned shoulder is the origin, and the hand is the worst joint") {
   const Comparison result = compared(arm(), arm([](int frame, auto& pose) {
                                        if (frame == 3 || frame == 4 || frame == 8)

@@ -66,7 +66,7 @@ void add_differences(const Comparison& comparison, Page& page) {
   };
   add_peak("worst position", comparison.position, 1000, " mm");
   add_peak("worst rotation", comparison.rotation, 1, " degrees");
-  add_peak("worst scale", comparison.scale, 100, "%");
+  if (comparison.scales_differ()) add_peak("worst scale", comparison.scale, 100, "%");
 
   const auto some = [](const auto& all) { return std::span(all).first(std::min(all.size(), most_of_a_kind)); };
   for (const FrameSpan& range : some(comparison.ranges)) {
@@ -117,7 +117,7 @@ void write_comparison_page(Comparison comparison, const std::array<std::string, 
   const int beyond = page.add_plot("Difference", "past the tolerance", "bool", {.peak = true});
   const int position = page.add_plot("Difference", "position error", "mm", {.peak = true});
   const int rotation = page.add_plot("Difference", "rotation error", "°", {.peak = true});
-  const int scale = comparison.scale.joint < 0 ? -1 : page.add_plot("Difference", "scale error", "%", {.peak = true});
+  const int scale = !comparison.scales_differ() ? -1 : page.add_plot("Difference", "scale error", "%", {.peak = true});
   const int worst = page.signals.add({.step = 1, .blank = -1});
   for (int64_t row = 0; row < frames; ++row) {
     for (const int side : {0, 1}) page::set_side(page, figures[side], comparison.sides[side], first + row);

@@ -10,9 +10,12 @@ namespace posebake::cli {
 namespace {
 
 int run_explain(const Arguments& arguments) {
-  const Value asked = arguments.value("--frame");
+  std::string written = arguments.text("--frame");
+  if (written.size() > 1 && written.ends_with('f')) written.pop_back();
+  const Value asked = Value::scalar(written, Place::of_file("--frame"));
   const int frame = asked.integer(0, limits::frames);
-  const Scenario scenario = scenario_of(arguments);
+  Scenario scenario = scenario_of(arguments, false);
+  if (!has_length(arguments)) scenario.schedule.last_frame = frame;
   if (frame > scenario.schedule.last_frame) {
     asked.fail(fmt::format("frame {} is past the end of the run", frame),
                fmt::format("it has frames 0 to {}; --duration makes it longer", scenario.schedule.last_frame));

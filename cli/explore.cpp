@@ -8,6 +8,7 @@
 #include "compare/describe.h"
 #include "diagnose/wording.h"
 #include "folders.h"
+#include "io/manifest.h"
 #include "io/system.h"
 #include "running.h"
 
@@ -19,6 +20,28 @@ bool is_explored_file(const std::filesystem::path& path) {
   return path.extension() == ".yaml" && std::filesystem::is_regular_file(path, unknown) &&
          read_file(path, limits::text_file_bytes)
              .starts_with(Exploration::mark.substr(0, Exploration::mark.size() - 1));
+}
+
+// The stems of the YAML files that are the user's.
+std::set<std::string> users_files(const std::filesystem::path& folder) {
+  std::set<std::string> stems;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
+    if (entry.path().extension() == ".yaml" && !is_explored_file(entry.path()))
+      stems.insert(entry.path().stem().string());
+  }
+  return stems;
+}
+
+// The jobs of the earlier manifest whose timelines the user has since taken over.
+std::vector<std::string> kept_jobs(const std::filesystem::path& manifest, const std::set<std::string>& users) {
+  std::vector<std::string> kept;
+  if (users.empty() || !is_explored_file(manifest)) return kept;
+  const Manifest earlier(manifest, {});
+  for (const Job& job : earlier.jobs()) {
+    if (users.contains(job.name)) kept.push_back(job.name);
+  }
+  return kept;
 }
 
 // Only files of an earlier exploration are replaced or removed.
@@ -40,7 +63,7 @@ void replace_explored_files(const std::filesystem::path& folder,
 
 int run_explore(const Arguments& arguments) {
   const std::filesystem::path folder = folder_of(arguments), manifest = folder / "manifest.yaml";
-  ExploreOptions options{.kernels = &kernels_of(arguments)};
+  ExploreOptions options{.kernels = &kernels_of(arguments), .taken_names = users_files(folder)};
   if (arguments.has("--seed")) options.seed = arguments.value("--seed").integer(0, INT32_MAX);
   if (arguments.has("--effort")) options.effort = arguments.value("--effort").integer(1, 1000);
   const Scenario scenario(graph_of(arguments), request_of(arguments));
@@ -48,7 +71,8 @@ int run_explore(const Arguments& arguments) {
   const Exploration exploration(scenario, options);
 
   std::map<std::filesystem::path, std::string> files;
-  files[manifest] = exploration.manifest(path_from(folder, arguments.text("GRAPH")), arguments.text("--output"));
+  files[manifest] = exploration.manifest(path_from(folder, arguments.text("GRAPH")), arguments.text("--output"),
+                                         kept_jobs(manifest, options.taken_names));
   std::vector<std::vector<std::string>> rows;
   std::string problems;
   for (const FoundTimeline& found : exploration.timelines) {

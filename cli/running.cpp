@@ -81,12 +81,14 @@ ScenarioRequest request_of(const Arguments& arguments) {
   return request;
 }
 
-Scenario scenario_of(const Arguments& arguments) {
+bool has_length(const Arguments& arguments) { return arguments.has("TIMELINE") || arguments.has("--duration"); }
+
+Scenario scenario_of(const Arguments& arguments, bool needs_length) {
   const std::shared_ptr<const LoadedGraph> loaded = graph_of(arguments);
   print_warnings(loaded->warnings);
   Scenario scenario(loaded, request_of(arguments));
   print_warnings(scenario.warnings);
-  if (!arguments.has("TIMELINE") && !arguments.has("--duration")) {
+  if (needs_length && !has_length(arguments)) {
     print_diagnostic({{}, "with no timeline and no duration, the run is a single frame", "add --duration SECONDS"},
                      "warning");
   }

@@ -32,7 +32,10 @@ std::shared_ptr<const LoadedGraph> graph_of(const Arguments& arguments);
 ScenarioRequest request_of(const Arguments& arguments);
 
 // Both, with their warnings printed.
-Scenario scenario_of(const Arguments& arguments);
+Scenario scenario_of(const Arguments& arguments, bool needs_length = true);
+
+// Whether a timeline or --duration says how long the run is.
+bool has_length(const Arguments& arguments);
 
 Run run_of(const Scenario& scenario, const Arguments& arguments, ProgressBar& progress);
 

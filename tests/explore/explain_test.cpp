@@ -72,6 +72,14 @@ output: {type: two_bone_ik, base: {type: mirror, pose: added}, chain: [upper_arm
   CHECK(!says(head, "then turns"));
 }
 
+TEST_CASE("explain needs no timeline, and takes a frame as --from does") {
+  const MannequinProject project("output: walk");
+  const Finished alone = project.run({"explain", "graph.yaml", "--frame", "12f"});
+  CHECK(alone.status == 0);
+  CHECK(alone.err.empty());
+  CHECK(alone.out == project.run({"explain", "graph.yaml", "--frame", "12", "--duration", "0.4"}).out);
+}
+
 TEST_CASE("explain refuses a frame past the end and an unknown joint") {
   const MannequinProject project("output: idle");
   CHECK(says(project.run({"explain", "graph.yaml", "--duration", "1", "--frame", "31"}).err, "frames 0 to 30"));

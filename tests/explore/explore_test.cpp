@@ -208,7 +208,7 @@ TEST_CASE("explore keeps to held inputs and rates, and replaces only its own fil
   const std::vector<std::string> command{"explore", "graph.yaml", "-o",          "found",
                                          "--set",   "go=false",   "--tick-rate", "50"};
   REQUIRE(project.run(command).status == 0);
-  const std::string text = timelines_in(project / "found").begin()->second;
+  const auto [kept, text] = *timelines_in(project / "found").begin();
   CHECK(says(text, "tick_rate: 50"));
   CHECK(!says(text, "go:"));
   CHECK(coverage_of(project / "graph.yaml", project / "found").complete());
@@ -217,6 +217,12 @@ TEST_CASE("explore keeps to held inputs and rates, and replaces only its own fil
   REQUIRE(project.run(command).status == 0);
   CHECK(!std::filesystem::exists(project / "found/stale.yaml"));
   CHECK(std::filesystem::exists(project / "found/mine.yaml"));
+  const std::string unmarked = text.substr(text.find('\n') + 1);
+  project.write("found/" + kept, unmarked);
+  for (int again = 0; again < 2; ++again) REQUIRE(project.run(command).status == 0);
+  CHECK(contents(project / "found" / kept) == unmarked);
+  CHECK(says(contents(project / "found/manifest.yaml"), kept));
+  CHECK(!says(contents(project / "found/manifest.yaml"), "mine"));
   project.write("found/manifest.yaml", "jobs: []");
   CHECK(project.run(command).status == 2);
   CHECK(contents(project / "found/manifest.yaml") == "jobs: []");

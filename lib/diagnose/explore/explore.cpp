@@ -158,7 +158,8 @@ class Editor {
     }
     if (stem.ends_with('-')) stem.pop_back();
     found.name = stem = stem.empty() ? "timeline" : stem;
-    for (int repeat = 2; !names_.insert(found.name).second; ++repeat) found.name = fmt::format("{}-{}", stem, repeat);
+    for (int repeat = 2; options_.taken_names.contains(found.name) || !names_.insert(found.name).second; ++repeat)
+      found.name = fmt::format("{}-{}", stem, repeat);
     if (found.bakes) follow(read_back(found.yaml), result_.coverage, [] { return false; });
     std::string head(Exploration::mark);
     for (const std::string& note : notes) head += "# " + printable(valid_utf8(note.substr(0, note.find('\n')))) + '\n';
@@ -220,12 +221,16 @@ Exploration::Exploration(const Scenario& scenario, const ExploreOptions& options
   }
 }
 
-std::string Exploration::manifest(const std::string& graph, const std::string& output) const {
-  std::string jobs;
+std::string Exploration::manifest(const std::string& graph, const std::string& output,
+                                  std::vector<std::string> kept) const {
+  std::vector<std::string> names = std::move(kept);
   for (const FoundTimeline& found : timelines) {
-    if (!found.bakes) continue;
-    jobs += fmt::format("\n  - {{name: {}, graph: {}, timeline: {}{}}}", yaml_scalar(found.name), yaml_scalar(graph),
-                        yaml_scalar(found.name + ".yaml"), output.empty() ? "" : ", output: " + yaml_scalar(output));
+    if (found.bakes) names.push_back(found.name);
+  }
+  std::string jobs;
+  for (const std::string& name : names) {
+    jobs += fmt::format("\n  - {{name: {}, graph: {}, timeline: {}{}}}", yaml_scalar(name), yaml_scalar(graph),
+                        yaml_scalar(name + ".yaml"), output.empty() ? "" : ", output: " + yaml_scalar(output));
   }
   return fmt::format("{}goldens: goldens\njobs:{}\n", mark, jobs.empty() ? " []" : jobs);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "diagnose/coverage.h"
 #include "io/scenario.h"
 
@@ -9,6 +11,7 @@ struct ExploreOptions {
   uint64_t seed = 1;
   int effort = 1;
   const Kernels* kernels = &available_kernels().front();
+  std::set<std::string> taken_names;  // that no timeline may get
 };
 
 struct FoundTimeline {
@@ -28,8 +31,8 @@ struct Exploration {
   // The scenario gives the rates, the inputs to hold and, with a duration, the longest timeline.
   Exploration(const Scenario& scenario, const ExploreOptions& options);
 
-  // `graph` is its path from the manifest's folder; `output` may be empty.
-  std::string manifest(const std::string& graph, const std::string& output) const;
+  // `graph` is its path from the manifest's folder; `output` may be empty. `kept` names further timelines beside it.
+  std::string manifest(const std::string& graph, const std::string& output, std::vector<std::string> kept = {}) const;
 
   std::vector<FoundTimeline> timelines;
   Coverage coverage;   // of the timelines that bake, read back from their text

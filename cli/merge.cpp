@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "jobs.h"
 #include "pipeline/summary.h"
 
@@ -7,7 +8,10 @@ namespace {
 int run_merge(const Arguments& arguments) {
   const std::vector<std::string> files = arguments.all("RESULTS");
   const Results results = merge_results({files.begin(), files.end()});
-  for (const JobResult& job : results.jobs) print_for_people(arguments, job_text(job));
+  for (const JobResult& job : results.jobs) {
+    print_for_people(arguments, job_text(job));
+    for (const std::string& line : job.remedy) print_message("  " + printable(line) + '\n');
+  }
   return finish_with(results, arguments);
 }
 

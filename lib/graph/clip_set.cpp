@@ -273,17 +273,19 @@ const GraphClip& ClipSet::use(const Value& name, const Rig& rig, const std::func
               fmt::format("choose one under `clips`, as in {0}: {1}#{0}", clip.name, clip.file));
   }
   Take take = entry.file->bind(entry.take, skeleton_, entry.renames, clip.place, clip.unbound, warnings_);
-  if (!clip.unbound.empty() && std::count(clip.silenced.begin(), clip.silenced.end(), "unbound-channel") == 0) {
-    warnings_.push_back({clip.place,
-                         fmt::format("\"{}\" animates what the skeleton lacks: {}", clip.name, listed(clip.unbound)),
-                         "map the names with `rename`, or accept it with `silence: unbound-channel`"});
-  }
   if (entry.mirrored) take = mirror().of_take(take, rig);
   note_channels(take, skeleton_, clip);
   remove_export_noise(take, skeleton_);
   const double end = entry.start + clip.duration;
   if (entry.root_motion) clip.root_motion = RootMotion::extract(take, skeleton_, *entry.root_motion, entry.start, end);
   clip.keys.emplace(take, skeleton_, entry.start, end);
+  if (!clip.unbound.empty() && std::count(clip.silenced.begin(), clip.silenced.end(), "unbound-channel") == 0) {
+    const bool frozen = clip.duration > 0 && !clip.keys->moves() && !clip.root_motion;
+    warnings_.push_back({clip.place,
+                         fmt::format("\"{}\" animates what the skeleton lacks{}: {}", clip.name,
+                                     frozen ? ", and so does not move at all" : "", listed(clip.unbound)),
+                         "map the names with `rename`, or accept it with `silence: unbound-channel`"});
+  }
   return clip;
 }
 

@@ -118,6 +118,9 @@ class Includes {
       document.fail("this is a glTF file, where a graph is expected",
                     "`posebake init FILE -o DIR` writes a graph for it");
     }
+    if (document.find("jobs") != nullptr) {
+      document.fail("this is a manifest, where a graph is expected", "`batch` and `verify` take a manifest");
+    }
     check_version(document, graph_version);
     open_.push_back(identity_of(document.place().file_name()));
     if (const Value* included = document.find("include")) {
@@ -148,6 +151,22 @@ class Includes {
   std::set<std::string> seen_;
 };
 
+// A misspelt name would leave the graph's own clip playing.
+void check_changed_clips(const Value& changes, const Value& document, const Graph& graph) {
+  const Value *changed = changes.find("clips"), *declared = document.find("clips");
+  if (changed == nullptr) return;
+  std::set<std::string> names;
+  for (const auto& clip : graph.clips) names.insert(clip->name);
+  if (declared != nullptr) {
+    for (const Value::Entry& entry : declared->entries()) names.insert(entry.name());
+  }
+  for (const Value::Entry& entry : changed->entries()) {
+    if (names.contains(entry.name())) continue;
+    entry.key.fail(fmt::format("{} plays no clip \"{}\"", graph.place.file_name(), entry.name()),
+                   suggestion(entry.name(), {names.begin(), names.end()}, "clips"));
+  }
+}
+
 void drop_repeats(Warnings& warnings) {
   std::set<std::string> seen;
   std::erase_if(warnings, [&](const Diagnostic& warning) {
@@ -170,6 +189,7 @@ LoadedGraph load_graph(const Value& document, Importing& importing, const GraphC
   FileAssets assets(importing, loaded);
   loaded.graph = build_graph(Value::map({changed.entries().begin(), changed.entries().end()}, document.place()),
                              changes.output, assets, loaded.warnings);
+  check_changed_clips(changes.keys, includes.whole, *loaded.graph);
   drop_repeats(loaded.warnings);
   return loaded;
 }

@@ -166,6 +166,8 @@ Results run_batch(const Manifest& manifest, const BatchOptions& batch, const Run
   }
   Results results = run_jobs(manifest, options, [&](RunningJob& job) { return jobs.run(job); });
   results.command = "batch";
+  results.plan += fmt::format(" --format {}{}{}", format_names[static_cast<size_t>(batch.format)],
+                              batch.with_mesh ? "" : " --no-mesh", batch.dry_run ? " --dry-run" : "");
   return results;
 }
 

@@ -27,7 +27,8 @@ const Keys job_result_keys{"a job's result",
                            {{"index", "!integer", "its place in the manifest"},
                             {"name", "!text", "its name"},
                             {"outcome", "!text", "what it came to"},
-                            {"lines", "[text]", "why"}}};
+                            {"lines", "[text]", "why"},
+                            {"remedy", "[text]", "what to do about bad input"}}};
 
 const Keys covered_part_keys{"a part of a graph",
                              {{"kind", "!text", "such as state or transition"},
@@ -54,6 +55,7 @@ void add_shard(const Fields& shard, Results& all) {
                         job["name"].text(),
                         static_cast<size_t>(job["index"].integer(0, most_jobs))});
     append_texts(job["lines"], all.jobs.back().lines);
+    append_texts(job["remedy"], all.jobs.back().remedy);
   }
   append_texts(shard["orphans"], all.orphans);
   append_texts(shard["pruned"], all.pruned);
@@ -95,9 +97,9 @@ std::string results_json(const Results& results) {
                   results.command, results.plan, results.shard.number, results.shard.of);
   json += "\n \"jobs\": [";
   for (const JobResult& job : results.jobs) {
-    json += fmt::format(R"({}{{"index": {}, "name": {}, "outcome": "{}", "lines": {}}})",
+    json += fmt::format(R"({}{{"index": {}, "name": {}, "outcome": "{}", "lines": {}, "remedy": {}}})",
                         json.ends_with('[') ? "\n  " : ",\n  ", job.index, json_text(job.name), name_of(job.outcome),
-                        json_texts(job.lines));
+                        json_texts(job.lines), json_texts(job.remedy));
   }
   json += fmt::format("],\n \"orphans\": {}, \"pruned\": {},\n \"coverage\": {{", json_texts(results.orphans),
                       json_texts(results.pruned));
@@ -131,7 +133,7 @@ Results merge_results(const Paths& files) {
     if (command != all.command || fields["plan"].text() != all.plan ||
         static_cast<size_t>(shard.of) != sources.size()) {
       fields["plan"].fail(fmt::format("this shard is not of the same run as {}", files[0].string()),
-                          "give all shards the same command, number of shards, jobs and version of posebake");
+                          "give all shards the same command, options, number of shards, jobs and version of posebake");
     }
     if (const std::string earlier = std::exchange(sources[shard.number - 1], file.string()); !earlier.empty())
       fields["shard"].fail(fmt::format("{} is shard {} too", earlier, shard.number), "name each shard's results once");

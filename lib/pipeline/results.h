@@ -19,7 +19,8 @@ struct JobResult {
   Outcome outcome = Outcome::passed;
   std::vector<std::string> lines;  // why; the first sums it up
   std::string name;
-  size_t index = 0;  // among the manifest's jobs
+  size_t index = 0;                 // among the manifest's jobs
+  std::vector<std::string> remedy;  // for bad input or a system fault
 
   bool failed() const { return outcome >= Outcome::missing; }
 };
@@ -34,7 +35,7 @@ struct CoveredPart {
 // What one run of `batch` or `verify`, or all its shards together, came to.
 struct Results {
   std::string command;  // "batch", "verify" or "verify --update"
-  std::string plan;     // Plan::digest
+  std::string plan;     // Plan::digest, and the options that all shards must share
   Shard shard;
   std::vector<JobResult> jobs;                               // in the manifest's order
   std::vector<std::string> orphans;                          // goldens that no job has

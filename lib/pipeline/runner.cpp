@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/hasher.h"
+#include "base/text.h"
 #include "io/system.h"
 #include "io/timeline_file.h"
 
@@ -65,6 +66,7 @@ class JobRunner {
         results_{{}, plan_.digest, options.shard} {
     for (const size_t job : plan_.jobs) ++graph_of_job_.emplace_back(&graph_for(manifest.jobs()[job]))->jobs_left;
     results_.jobs.reserve(plan_.jobs.size());
+    if (options.importing.importer == Importer::assimp) results_.plan += " --importer assimp";
   }
 
   Results run() {
@@ -105,6 +107,9 @@ class JobRunner {
       finished.error = error;
       finished.result = {fault == Fault::input ? Outcome::bad_input : Outcome::system_fault,
                          {fmt::format("{}: {}", error.place.to_string(), error.message)}};
+      for (const std::string_view line : split(error.remedy, '\n')) {
+        if (!line.empty()) finished.result.remedy.emplace_back(line);
+      }
     };
     try {
       RunningJob running(job, manifest_.keys_of(job), *graph_of_job_[position], sources_, options_, finished.warnings);
@@ -129,7 +134,10 @@ class JobRunner {
   }
 
   void finish(FinishedJob& job) {
-    for (const Diagnostic& warning : job.warnings) say_once(warning, "warning");
+    for (Diagnostic& warning : job.warnings) {
+      warning.remedy += fmt::format("{}first seen in job \"{}\"", warning.remedy.empty() ? "" : "\n", job.result.name);
+      say_once(warning, "warning");
+    }
     if (job.error) say_once(*job.error, "error");
     if (options_.on_job) options_.on_job(job.result, job.position + 1, plan_.jobs.size());
     results_.jobs.push_back(std::move(job.result));

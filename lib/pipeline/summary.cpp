@@ -81,6 +81,18 @@ std::string orphan_lines(const Results& results) {
   return text;
 }
 
+std::vector<std::string> with_remedy(const JobResult& job) {
+  std::vector<std::string> lines = job.lines;
+  lines.insert(lines.end(), job.remedy.begin(), job.remedy.end());
+  return lines;
+}
+
+// `verify --update` exits 0 even if an assertion fails.
+const char* verdict_of(const Results& results) {
+  if (results.exit_status() != 0) return "failed";
+  return count_of(results, Outcome::mismatch) > 0 ? "finished, but assertions fail" : "passed";
+}
+
 // The rows that fit, and a count of the rest.
 std::string markdown_table(const char* headings, const std::vector<std::string>& rows, size_t most_bytes) {
   if (rows.empty()) return {};
@@ -120,7 +132,7 @@ std::string summary_markdown(const Results& results) {
     for (const JobResult& job : results.jobs) {
       if (job.failed() != failures || job_text(job).empty()) continue;
       std::string lines;
-      for (const std::string& line : job.lines) lines += (lines.empty() ? "" : "<br>") + markdown_code(line);
+      for (const std::string& line : with_remedy(job)) lines += (lines.empty() ? "" : "<br>") + markdown_code(line);
       changes.push_back(fmt::format("{} | {} | {}", markdown_code(job.name), name_of(job.outcome), lines));
     }
   }
@@ -131,17 +143,18 @@ std::string summary_markdown(const Results& results) {
     coverage.push_back(fmt::format("{} | {} | {}", markdown_code(graph), markdown_code(coverage_counts(parts)),
                                    names.empty() ? "" : markdown_code(names)));
   }
-  return fmt::format("### posebake {} {}\n\n{}\n{}{}", results.command,
-                     results.exit_status() == 0 ? "passed" : "failed", tally_line(results),
+  return fmt::format("### posebake {} {}\n\n{}\n{}{}", results.command, verdict_of(results), tally_line(results),
                      markdown_table("job | outcome | why", changes, most_table_bytes),
                      markdown_table("graph | coverage | not reached", coverage, most_table_bytes / 2));
 }
 
 std::string junit_xml(const Results& results) {
   const auto both = [&](Outcome a, Outcome b) { return count_of(results, a) + count_of(results, b); };
+  // Orphans fail a verify, so a CI server must see them fail.
+  const size_t orphans = results.command == "verify" ? results.orphans.size() : 0;
   const std::string counts =
-      fmt::format(R"(tests="{}" failures="{}" errors="{}")", results.jobs.size(),
-                  both(Outcome::missing, Outcome::mismatch), both(Outcome::bad_input, Outcome::system_fault));
+      fmt::format(R"(tests="{}" failures="{}" errors="{}")", results.jobs.size() + orphans,
+                  both(Outcome::missing, Outcome::mismatch) + orphans, both(Outcome::bad_input, Outcome::system_fault));
   const std::string_view command = split(results.command, ' ')[0];
   std::string xml = fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites {0}>
@@ -155,14 +168,21 @@ std::string junit_xml(const Results& results) {
       continue;
     }
     std::string body;
-    for (const std::string& line : job.lines) body += xml_escaped(line) + '\n';
+    for (const std::string& line : with_remedy(job)) body += xml_escaped(line) + '\n';
     const char* tag = job.outcome >= Outcome::bad_input ? "error" : job.failed() ? "failure" : "skipped";
     xml += fmt::format(">\n      <{0} message=\"{1}\">{2}</{0}>\n    </testcase>\n", tag,
                        job.lines.empty() ? name_of(job.outcome) : xml_escaped(job.lines[0]), body);
   }
-  if (const std::string orphans = orphan_lines(results); !orphans.empty()) {
+  for (size_t i = 0; i < orphans; ++i) {
+    xml += fmt::format(R"(    <testcase classname="posebake.orphans" name="{}">
+      <failure message="no job has this golden">--prune removes it</failure>
+    </testcase>
+)",
+                       xml_escaped(results.orphans[i]));
+  }
+  if (const std::string lines = orphan_lines(results); !lines.empty()) {
     xml += "    <system-out>";
-    for (const std::string_view line : split(orphans, '\n')) xml += xml_escaped(line) + '\n';
+    for (const std::string_view line : split(lines, '\n')) xml += xml_escaped(line) + '\n';
     xml += "</system-out>\n";
   }
   return xml + "  </testsuite>\n</testsuites>\n";

@@ -171,6 +171,7 @@ Results run_verify(const Manifest& manifest, const VerifyOptions& verify, const 
   const Verifier verifier(manifest, verify);
   Results results = run_jobs(manifest, options, [&](RunningJob& job) { return verifier.run(job); });
   results.command = verify.update ? "verify --update" : "verify";
+  if (!verify.coverage) results.plan += " --no-coverage";
   // One shard looks, so that merged results name each orphan once.
   if (options.shard.number > 1 || !options.only.empty() || !manifest.names_all_jobs()) return results;
   for (const std::filesystem::path& orphan : find_orphans(manifest)) {

@@ -96,6 +96,8 @@ TEST_CASE("orphans are named, and only --prune removes them") {
   project.edit("bakes.yaml", "[0, 1]", "[0]");
   CHECK_THAT(project.run(verify, 1).out,
              Contains("orphan goldens/mix/1" + extension) && Contains("1 orphaned golden\n"));
+  CHECK_THAT(project.run(verify + " --junit -", 1).out,
+             Contains("tests=\"3\" failures=\"1\"") && Contains("name=\"goldens/mix/1" + extension));
   project.run(verify + " --only plain");
   project.run(update);
   CHECK(project.files_in("goldens").size() == 5);
@@ -154,6 +156,24 @@ output: legs)");
   CHECK_THAT(project.run("merge 1.json 2.json 3.json 4.json", 2).err, Contains("not of the same run"));
   for (const std::string shard : {"0/2", "3/2", "1", "1.5/2", "a/b"})
     CHECK_THAT(project.run("verify bakes.yaml --shard " + shard, 2).err, Contains("is not a shard"));
+}
+
+TEST_CASE("shards with other options do not merge") {
+  const Project project;
+  const std::string option = GENERATE("--dry-run", "--format csv", "--no-mesh", "--importer assimp");
+  project.run("batch bakes.yaml -o baked --shard 1/2 --results 1.json");
+  project.run("batch bakes.yaml -o baked --shard 2/2 --results 2.json " + option);
+  CHECK_THAT(project.run("merge 1.json 2.json", 2).err, Contains("not of the same run"));
+}
+
+TEST_CASE("a job's misspelt clip is refused, and the remedy reaches every report") {
+  const Project project;
+  project.edit("bakes.yaml", "timeline: timeline.yaml", "timeline: timeline.yaml, clips: {trun: still.bvh}");
+  CHECK_THAT(project.run(update + " --results 1.json", 2).err,
+             Contains("bakes.yaml:2:") && Contains("no clip \"trun\""));
+  CHECK_THAT(project.run("merge 1.json", 2).err, Contains("did you mean \"turn\""));
+  CHECK_THAT(project.run("merge 1.json --markdown -", 2).out, Contains("did you mean \"turn\""));
+  CHECK_THAT(project.run("merge 1.json --junit -", 2).out, Contains("did you mean &quot;turn&quot;"));
 }
 
 TEST_CASE("names stay text in every report") {

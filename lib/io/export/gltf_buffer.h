@@ -70,7 +70,7 @@ enum class Use { vertices, indices, bind_matrices, keys, image };
 class Buffer {
  public:
   // `width` is the components in an element. `bounds` is further JSON members, each after a comma.
-  int add_accessor(Use use, int width, Payload payload, std::string_view bounds = {});
+  int add_accessor(Use use, int width, Payload payload, std::string_view bounds = "");
   int add_view(Use use, Payload payload);
 
   uint64_t size() const { return size_; }

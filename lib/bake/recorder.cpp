@@ -1,6 +1,8 @@
 #include "bake/recorder.h"
 
 #include <fmt/core.h>
+#include <tbb/parallel_for_each.h>
+#include <tbb/task_arena.h>
 
 #include <bit>
 #include <cstring>
@@ -46,26 +48,52 @@ void Recorder::note_changes(const float* first_of_block, std::string_view change
   }
 }
 
-template <int width>
-void Recorder::record(Samples& samples, int offset, std::span<const Frame> frames) {
-  std::vector<float>& values = samples.values;
-  uint32_t changed = 0;
-  for (int i = 0; i < width; ++i) {
-    changed |= changed_bits_[offset + i * lanes];
-    if (recording_.frames == 0) values.push_back(first_pose_[offset + i * lanes]);
+template <class Work>
+void Recorder::for_each_channel(Work work) {
+  const PoseLayout& layout = run_.graph.rig.layout;
+  for (int joint = 0; joint < layout.joints; ++joint) {
+    JointSamples& samples = recording_.joints[joint];
+    work(samples.translation, layout.translation(joint));
+    work(samples.rotation, layout.rotation(joint));
+    work(samples.scale, layout.scale(joint));
   }
-  if (changed == 0) return;
-  const size_t whole = run_.schedule.frames() * width, before = recording_.frames * width;
-  if (values.capacity() < whole) {
+  for (int curve = 0; curve < layout.curves; ++curve) work(recording_.curves[curve], layout.curve(curve));
+}
+
+bool Recorder::has_changed(int offset, int width) const {
+  uint32_t changed = 0;
+  for (int i = 0; i < width; ++i) changed |= changed_bits_[offset + i * lanes];
+  return changed != 0;
+}
+
+// For the channels that have just begun to move.
+void Recorder::make_room() {
+  std::vector<std::vector<float>*> grown;
+  for_each_channel([&](Samples& samples, int offset) {
+    for (int i = 0; i < samples.width && recording_.frames == 0; ++i)
+      samples.values.push_back(first_pose_[offset + i * lanes]);
+    const size_t whole = run_.schedule.frames() * samples.width;
+    if (samples.values.capacity() >= whole || !has_changed(offset, samples.width)) return;
     if ((bytes_ += whole * sizeof(float)) > limits::recording_bytes) {
       throw Error(run_.timeline.place,
                   fmt::format("{} frames of this character are past the limit of {} GB for this format",
                               run_.schedule.frames(), limits::recording_bytes >> 30),
                   "write it in parts with --from and --to, or as csv, which is streamed");
     }
-    values.reserve(whole);
-    if (prepare_ != nullptr) prepare_(values.data(), whole * sizeof(float));
-  }
+    grown.emplace_back(&samples.values)->reserve(whole);
+  });
+  if (prepare_ == nullptr || grown.empty()) return;
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for_each(
+        grown, [&](std::vector<float>* values) { prepare_(values->data(), values->capacity() * sizeof(float)); });
+  });
+}
+
+template <int width>
+void Recorder::record(Samples& samples, int offset, std::span<const Frame> frames) {
+  if (!has_changed(offset, width)) return;
+  std::vector<float>& values = samples.values;
+  const size_t before = recording_.frames * width;
   while (values.size() < before) values.push_back(float{values[values.size() - width]});
   values.resize(before + frames.size() * width);
   float* out = &values[before];
@@ -75,15 +103,12 @@ void Recorder::record(Samples& samples, int offset, std::span<const Frame> frame
 }
 
 void Recorder::consume(std::span<const Frame> frames, std::string_view encoded) {
-  const PoseLayout& layout = run_.graph.rig.layout;
   note_changes(frames[0].pose, encoded);
-  for (int joint = 0; joint < layout.joints; ++joint) {
-    JointSamples& samples = recording_.joints[joint];
-    record<3>(samples.translation, layout.translation(joint), frames);
-    record<4>(samples.rotation, layout.rotation(joint), frames);
-    record<3>(samples.scale, layout.scale(joint), frames);
-  }
-  for (int curve = 0; curve < layout.curves; ++curve) record<1>(recording_.curves[curve], layout.curve(curve), frames);
+  make_room();
+  for_each_channel([&](Samples& samples, int offset) {
+    if (samples.width == 4) return record<4>(samples, offset, frames);
+    samples.width == 3 ? record<3>(samples, offset, frames) : record<1>(samples, offset, frames);
+  });
   for (const Frame& frame : frames) {
     for (const Event& event : frame.events) {
       recording_.events.push_back({recording_.frames, name_of(event.type), event.node->name, std::string(event.name)});

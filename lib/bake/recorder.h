@@ -8,7 +8,7 @@ namespace posebake {
 // Keeps a whole run in memory, for formats that store channel after channel. A channel takes no memory until it moves.
 class Recorder : public Sink {
  public:
-  // `prepare` is told of each channel's memory before it is filled.
+  // `prepare` is told of each channel's memory before it is filled, on any thread.
   explicit Recorder(const Run& run, void (*prepare)(void*, size_t) = nullptr);
 
   Needs needs() const override { return {.signs = true}; }
@@ -18,6 +18,10 @@ class Recorder : public Sink {
   Recording& recording() { return recording_; }
 
  private:
+  template <class Work>
+  void for_each_channel(Work work);
+  bool has_changed(int offset, int width) const;
+  void make_room();
   template <int width>
   void record(Samples& samples, int offset, std::span<const Frame> frames);
   void note_changes(const float* first_of_block, std::string_view changed_in_block);

@@ -54,7 +54,7 @@ int run_bake(const Arguments& arguments) {
   Scenario scenario = scenario_of(arguments);
 
   std::optional<Model> model;
-  if (format != Format::csv && format != Format::bvh && !arguments.has("--no-mesh")) {
+  if (holds_meshes(format) && !arguments.has("--no-mesh")) {
     Warnings warnings;
     model = scenario.loaded->skeleton->model(warnings, scenario.files);
     print_warnings(warnings);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compare/describe.h"
 #include "diagnose/assertions.h"
 #include "diagnose/check/formats.h"
 #include "running.h"
@@ -28,7 +29,7 @@ void gather_findings(const Arguments& arguments, Findings& findings) {
   // The rest of the graph is left out on purpose.
   if (arguments.has("--output")) std::erase_if(findings, [](const Finding& f) { return f.code == "unused-node"; });
   const Scenario scenario(loaded, request_of(arguments));
-  if (!arguments.has("TIMELINE") && !arguments.has("--duration")) return;
+  if (!has_length(arguments)) return;
   findings = merged(findings, warning_findings(graph, scenario.warnings));
   ProgressBar progress("frames");
   const Run run = run_of(scenario, arguments, progress);
@@ -41,7 +42,7 @@ void gather_findings(const Arguments& arguments, Findings& findings) {
 std::string counted_findings(const Findings& findings, Severity severity) {
   const auto count =
       std::count_if(findings.begin(), findings.end(), [&](const Finding& f) { return f.severity == severity; });
-  return fmt::format("{} {}{}", count, name_of(severity), count == 1 ? "" : "s");
+  return counted(count, name_of(severity));
 }
 
 void print_findings(const Findings& findings, FindingsFormat format) {

@@ -48,19 +48,18 @@ void write_overlay(Comparison comparison, const Arguments& arguments) {
 
 // The option that a failed comparison most likely lacks.
 const char* hint_for(const Comparison& comparison, const Arguments& arguments) {
-  const auto count = [&](const char* extension) {
-    const auto has_it = [&](const std::string& name) {
-      const std::string lower = lower_case(name);
-      return lower.ends_with(extension) || lower.find(std::string(extension) + '#') != std::string::npos ? 1 : 0;
+  const auto one_is = [&](std::string_view format) {
+    const auto is_it = [&](const Side& side) {
+      return side.scene ? side.scene->format.starts_with(format) : format == "csv";
     };
-    return has_it(arguments.text("A")) + has_it(arguments.text("B"));
+    return is_it(comparison.sides[0]) != is_it(comparison.sides[1]);
   };
   const bool exact = comparison.options.tolerance.exact();
   if (comparison.rates_differ && exact) return "  give a tolerance to compare across frame rates\n";
   if (comparison.ranges.empty()) return "";
-  if (exact && (count(".fbx") == 1 || count(".bvh") == 1))
+  if (exact && (one_is("FBX") || one_is("BVH")))
     return "  give a tolerance to compare across formats, such as --position 0.0001 --rotation 0.01\n";
-  const bool needs_axes = count(".csv") == 1 && count(".bvh") == 1 && !arguments.has("--skeleton");
+  const bool needs_axes = one_is("csv") && one_is("BVH") && !arguments.has("--skeleton");
   return needs_axes ? "  a BVH has no joint axes; give the csv's own with --skeleton FILE\n" : "";
 }
 

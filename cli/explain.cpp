@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/limits.h"
 #include "graph/joints.h"
 #include "running.h"
 
@@ -10,10 +9,8 @@ namespace posebake::cli {
 namespace {
 
 int run_explain(const Arguments& arguments) {
-  std::string written = arguments.text("--frame");
-  if (written.size() > 1 && written.ends_with('f')) written.pop_back();
-  const Value asked = Value::scalar(written, Place::of_file("--frame"));
-  const int frame = asked.integer(0, limits::frames);
+  const Value asked = arguments.value("--frame");
+  const int frame = read_frame_number(asked);
   Scenario scenario = scenario_of(arguments, false);
   if (!has_length(arguments)) scenario.schedule.last_frame = frame;
   if (frame > scenario.schedule.last_frame) {

@@ -157,8 +157,7 @@ Graph::Graph(const std::filesystem::path& file, const LoadOptions& options) {
     Importing importing(how.search_paths);
     const auto loaded = std::make_shared<const LoadedGraph>(load_graph(file, importing, how.changes));
     const Skeleton& skeleton = loaded->graph->rig.skeleton;
-    Data data{loaded, skeleton.joint_names(), {}, rendered(loaded->warnings)};
-    for (const NamedCurve& curve : skeleton.curves) data.curve_names.push_back(curve.name);
+    Data data{loaded, skeleton.joint_names(), skeleton.curve_names(), rendered(loaded->warnings)};
     return std::make_shared<const Data>(std::move(data));
   });
 }
@@ -274,7 +273,7 @@ Messages Run::write(const std::filesystem::path& file, Mesh mesh) const {
     Paths inputs = data_->scenario.files;
     Warnings warnings;
     std::optional<Model> model;
-    if (mesh == Mesh::keep && format != Format::csv && format != Format::bvh) {
+    if (mesh == Mesh::keep && holds_meshes(format)) {
       model = data_->scenario.loaded->skeleton->model(warnings, inputs);
     }
     check_not_an_input(file, inputs);

@@ -24,14 +24,19 @@ Schedule schedule_of(const Timeline& timeline) {
   return schedule;
 }
 
+int read_frame_number(const Value& written) {
+  const std::string& text = written.text();
+  return Value::scalar(text.substr(0, text.size() - (text.ends_with('f') ? 1 : 0)), written.place())
+      .integer(0, limits::frames);
+}
+
 void Schedule::keep_part(const Value& from, const Value& to) {
   const double fps = frame_rate.per_second();
   const auto frame_of = [&](const Value& moment, bool is_start) {
     const std::string& text = moment.text();
-    const double frame = text.ends_with('f')
-                             ? Value::scalar(text.substr(0, text.size() - 1), moment.place()).integer(0, limits::frames)
-                         : is_start ? std::ceil((moment.number(0) - time_tolerance) * fps)
-                                    : std::floor((moment.number(0) + time_tolerance) * fps);
+    const double frame = text.ends_with('f') ? read_frame_number(moment)
+                         : is_start          ? std::ceil((moment.number(0) - time_tolerance) * fps)
+                                             : std::floor((moment.number(0) + time_tolerance) * fps);
     if (frame > static_cast<double>(last_frame)) {
       moment.fail(fmt::format("{} is past the end of the run, at {:.6g} s or frame {}", text,
                               frame_rate.time_of(last_frame), last_frame),

@@ -17,6 +17,9 @@ struct Schedule {
   void keep_part(const Value& from, const Value& to);
 };
 
+// A frame's number, with or without the f that tells it from seconds.
+int read_frame_number(const Value& written);
+
 // Throws an Error if the run is past the limit on frames.
 Schedule schedule_of(const Timeline& timeline);
 

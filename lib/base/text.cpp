@@ -192,4 +192,17 @@ std::string csv_cell(std::string_view text) {
   return quoted + '"';
 }
 
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  const size_t groups = (bytes.size() + 2) / 3, missing = groups * 3 - bytes.size();
+  std::string text(groups * 4, '\0');
+  const auto byte = [&](size_t i) -> uint32_t { return i < bytes.size() ? static_cast<uint8_t>(bytes[i]) : 0; };
+  for (size_t group = 0; group < groups; ++group) {
+    const uint32_t bits = byte(group * 3) << 16 | byte(group * 3 + 1) << 8 | byte(group * 3 + 2);
+    for (size_t i = 0; i < 4; ++i) text[group * 4 + i] = digits[bits >> (18 - 6 * i) & 63];
+  }
+  text.replace(text.size() - missing, missing, missing, '=');
+  return text;
+}
+
 }  // namespace posebake

@@ -41,4 +41,6 @@ std::string printable(std::string_view text);
 std::string json_string(std::string_view text);
 std::string csv_cell(std::string_view text);
 
+std::string base64(std::string_view bytes);
+
 }  // namespace posebake

@@ -89,7 +89,7 @@ void Coverage::note_node(const NodeReport& report, bool shown) {
       break;
     }
     case Kind::sample:
-      for (const NamedNumber& number : report.numbers) shown = shown && (number.name != "alpha" || number.value > 0);
+      shown = shown && report.reading("alpha", 1) > 0;
       for (const PlayReport& play : report.clips) mark(first + play.part, shown && play.weight >= 0.5);
       break;
     case Kind::choice:

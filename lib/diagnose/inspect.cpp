@@ -26,12 +26,6 @@ std::string inspected_vector(const Vec3& v) {
   return fmt::format("[{}, {}, {}]", inspected_number(v.x), inspected_number(v.y), inspected_number(v.z));
 }
 
-std::string inspected_list(const std::vector<std::string>& items) {
-  std::string text;
-  for (const std::string& item : items) text += (text.empty() ? "\n    " : ",\n    ") + item;
-  return items.empty() ? "[]" : '[' + text + "\n  ]";
-}
-
 Vec3 skinned_vertex(const Primitive& primitive, size_t vertex, const std::vector<Affine>& bones, const Affine& rigid) {
   const float* at = &primitive.positions[3 * vertex];
   const Vec3 point{at[0], at[1], at[2]};
@@ -73,12 +67,12 @@ void Inspection::measure_model(const Model& model) {
 }
 
 std::string Inspection::joint_tree() const {
-  constexpr size_t deepest = 40;
+  constexpr int deepest = 40;
   std::string text;
-  std::vector<size_t> depths;
-  for (const Joint& joint : scene_.skeleton.joints) {
-    depths.push_back(joint.parent < 0 ? 1 : depths[joint.parent] + 1);
-    text += std::string(2 * std::min(depths.back(), deepest), ' ') + printable(joint.name) + '\n';
+  const std::vector<int> depths = scene_.skeleton.depths();
+  for (size_t joint = 0; joint < depths.size(); ++joint) {
+    const size_t indent = std::min(depths[joint] + 1, deepest);
+    text += std::string(2 * indent, ' ') + printable(scene_.skeleton.joints[joint].name) + '\n';
   }
   return text;
 }
@@ -156,9 +150,9 @@ std::string Inspection::json() const {
                                                         {"meshes", std::to_string(meshes_)},
                                                         {"skinned_meshes", std::to_string(skinned_meshes_)},
                                                         {"triangles", std::to_string(triangles_)},
-                                                        {"joints", inspected_list(joints)},
-                                                        {"curves", inspected_list(curves)},
-                                                        {"takes", inspected_list(takes)}};
+                                                        {"joints", json_lines(joints, "  ")},
+                                                        {"curves", json_lines(curves, "  ")},
+                                                        {"takes", json_lines(takes, "  ")}};
   std::string text;
   for (const auto& [key, value] : fields) text += fmt::format("{}\n  \"{}\": {}", text.empty() ? '{' : ',', key, value);
   return text + "\n}\n";

@@ -29,6 +29,12 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows, std::stri
   return text;
 }
 
+std::string json_lines(const std::vector<std::string>& items, const std::string& indent) {
+  std::string text;
+  for (const std::string& item : items) text.append(text.empty() ? "\n  " : ",\n  ").append(indent).append(item);
+  return items.empty() ? "[]" : '[' + text + '\n' + indent + ']';
+}
+
 std::string yaml_scalar(std::string_view text) {
   const std::string lower = lower_case(text);
   const bool plain = !text.empty() && text[0] != '-' && lower != "null" && !parse_bool(text) && !parse_number(text) &&

@@ -76,9 +76,6 @@ size_t find_take(const Fields& fields, const std::vector<TakeFile::Entry>& takes
                suggestion(wanted->text(), names, "takes"));
 }
 
-// Durations are often written to three decimals, and 0.667 should do for two thirds.
-constexpr double written_time_slack = 1e-3;
-
 double time_within(double time, const Value& source, const GraphClip& clip) {
   if (time <= clip.duration + written_time_slack) return std::min(time, clip.duration);
   source.fail(fmt::format("time {} is past the end of \"{}\", which lasts {:.6g} s", time, clip.name, clip.duration),

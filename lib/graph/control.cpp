@@ -19,7 +19,7 @@ Control::Control(const Graph& graph, FrameRate tick_rate)
 }
 
 void Control::run_tick(Recipe* recipe) {
-  if (tick_ >= 0 && !graph_->program.queries().empty()) answer_queries();
+  if (tick_ >= 0 && !graph_->program.queries().empty()) answer_queries(values);
   values.slots[Values::time_slot] = next_time();
   values.frame = ++tick_;
   values.slots[Values::dt_slot] = dt();
@@ -51,17 +51,17 @@ void Control::run_tick(Recipe* recipe) {
   if (recipe != nullptr && recipe != filled) *recipe = *filled;
 }
 
-// At the start of the next tick, so that a report of this one shows what its expressions read.
-void Control::answer_queries() {
+// A run calls it at the start of the next tick, so that a report of this one shows what its expressions read.
+void Control::answer_queries(Values& into) {
   for (const Graph::WeightWatch& watch : graph_->weight_watches) {
-    values.slots[watch.slot] = watch.node->part_weight(*this, watch.part);
+    into.slots[watch.slot] = watch.node->part_weight(*this, watch.part);
   }
   for (const Graph::EventWatch& watch : graph_->event_watches) {
     const auto matches = [&](const Event& event) {
       return event.type == watch.type && event.name == watch.name &&
              (watch.node == nullptr || watch.node == event.node);
     };
-    values.slots[watch.slot] = std::any_of(events_.begin(), events_.end(), matches) ? 1 : 0;
+    into.slots[watch.slot] = std::any_of(events_.begin(), events_.end(), matches) ? 1 : 0;
   }
 }
 

@@ -57,6 +57,9 @@ class Control {
     return found != nullptr ? *found : stored.emplace<State>();
   }
 
+  // Fills in what `weight_of` and `fired` will read on the next tick.
+  void answer_queries(Values& into);
+
   void fire(const Event& event) { events_.push_back(event); }
   Notifier& notifier() { return notifier_; }
   void listen(const Node& node, int64_t voice, const GraphClip& clip, const Stride& stride, bool loops) {
@@ -82,7 +85,6 @@ class Control {
 
   Advance use_cache(int index, const Visit& visit);
   PoseRef emit_cache(const Node& node, Recipe& recipe);
-  void answer_queries();
   void report_branch(const Node& node, double weight, TickReport& report, std::vector<double>& cache_weights);
 
   const Graph* graph_;

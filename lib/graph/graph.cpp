@@ -35,10 +35,8 @@ std::optional<Expression> compile_if_given(const Fields& fields, const char* key
 GraphSocket read_socket(const Value::Entry& entry, Graph& graph) {
   const Fields fields(entry.value, socket_keys);
   fields.exclusive("aim", "target");
-  Socket socket{find_joint(fields["joint"], graph.rig.skeleton)};
+  Socket socket = graph.forward_socket(find_joint(fields["joint"], graph.rig.skeleton));
   if (const Value* offset = fields.find("offset")) socket.offset = read_triple(*offset);
-  socket.direction =
-      rotate(inverse(graph.rig.in_model_space(graph.rig.rest.data(), socket.joint).rotation), graph.facing.forward);
   if (const Value* direction = fields.find("direction")) {
     socket.direction = normalized(read_triple(*direction));
     if (socket.direction == Vec3{}) direction->fail("a direction cannot be zero", "write an axis, such as [0, 0, 1]");
@@ -129,6 +127,10 @@ const Keys graph_keys{
 const Node* Graph::find_node(std::string_view name) const {
   const auto found = std::find_if(nodes.begin(), nodes.end(), [&](const auto& node) { return node->name == name; });
   return found == nodes.end() ? nullptr : found->get();
+}
+
+Socket Graph::forward_socket(int joint) const {
+  return {joint, {}, rotate(inverse(rig.in_model_space(rig.rest.data(), joint).rotation), facing.forward)};
 }
 
 std::unique_ptr<const Graph> build_graph(const Value& document, const Value& output, Assets& assets,

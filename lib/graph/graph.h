@@ -57,6 +57,9 @@ struct Graph {
   int active_groups = 0;
 
   const Node* find_node(std::string_view name) const;
+
+  // At the joint, and pointing forward in the rest pose.
+  Socket forward_socket(int joint) const;
 };
 
 extern const Keys graph_keys;

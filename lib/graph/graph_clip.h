@@ -8,6 +8,9 @@
 
 namespace posebake {
 
+// Durations are often written to three decimals, and 0.667 should do for two thirds.
+constexpr double written_time_slack = 1e-3;
+
 // A moment of a clip, or with an `end` a stretch of it: a notify state.
 struct Notify {
   std::string name;

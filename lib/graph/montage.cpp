@@ -68,7 +68,7 @@ std::vector<Section> read_sections(const Fields& montage, double duration, NodeL
   for (const Value::Entry& entry : montage["sections"].entries()) {
     const Fields& fields = all.emplace_back(entry.value, section_keys);
     for (const char* key : {"start", "end"}) {
-      if (fields.number(key, 0, 0) <= duration + shortest_section) continue;
+      if (fields.number(key, 0, 0) <= duration + written_time_slack) continue;
       fields[key].fail(
           fmt::format("time {} is past the end of the clip, which lasts {:.6g} s", fields[key].text(), duration),
           "count in seconds from the start of the clip, or of its `range`");

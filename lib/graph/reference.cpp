@@ -16,7 +16,7 @@ Rows Reference::read_pose(const Value& source, NodeLoader& from) {
   if (source.is_map()) {
     const Fields fields(source, keys);
     clip = &from.builder.clip(fields["clip"]);
-    time = fields.number("time", 0, 0, clip->duration + 1e-3);
+    time = fields.number("time", 0, 0, clip->duration + written_time_slack);
   } else if (source.text() == "identity") {
     is_identity = true;
     from.builder.graph().active_groups = rig.layout.groups;

@@ -68,6 +68,14 @@ struct NodeReport {
   std::vector<RuleReport> rules;  // in the order of their priority
 
   void reset(const Node& of, double in_output);
+
+  // One of `numbers`.
+  double reading(std::string_view name, double otherwise) const {
+    for (const NamedNumber& number : numbers) {
+      if (number.name == name) return number.value;
+    }
+    return otherwise;
+  }
 };
 
 struct TickReport {

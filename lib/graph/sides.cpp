@@ -93,9 +93,7 @@ Mirror make_mirror(const Rig& rig, const Facing& facing, const Value& pairs, con
     given[a] = given[b] = true;
   }
   pair_by_name(skeleton.joint_names(), twins, given);
-  std::vector<std::string> curve_names;
-  for (const NamedCurve& curve : skeleton.curves) curve_names.push_back(curve.name);
-  pair_by_name(curve_names, curve_twins, std::vector<bool>(curve_twins.size()));
+  pair_by_name(skeleton.curve_names(), curve_twins, std::vector<bool>(curve_twins.size()));
 
   // A joint whose twin hangs elsewhere, such as a weapon in one hand, just follows its parent.
   std::vector<std::string> unpaired;

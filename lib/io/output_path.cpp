@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "io/folders.h"
 
 namespace posebake {
 
@@ -16,8 +17,7 @@ size_t format_by_extension(const std::filesystem::path& output, const std::vecto
 
 void check_not_an_input(const std::filesystem::path& output, const Paths& inputs) {
   for (const std::filesystem::path& input : inputs) {
-    std::error_code missing;
-    if (!std::filesystem::equivalent(output, input, missing)) continue;
+    if (!same_file(output, input)) continue;
     throw Error(Place::of_file(output.string()), "the output would replace one of the run's own inputs",
                 "write it elsewhere");
   }

@@ -1,23 +1,9 @@
 #include "io/packed_value.h"
 
+#include "base/varint.h"
+
 namespace posebake {
 namespace {
-
-// Seven bits a byte, low ones first; the top bit says that more follow.
-void pack_number(size_t number, std::string& bytes) {
-  for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
-  bytes += static_cast<char>(number);
-}
-
-size_t unpack_number(std::string_view& bytes) {
-  size_t number = 0;
-  for (int shift = 0;; shift += 7) {
-    const auto byte = static_cast<uint8_t>(bytes[0]);
-    bytes.remove_prefix(1);
-    number |= size_t{byte & 0x7FU} << shift;
-    if (byte < 0x80) return number;
-  }
-}
 
 // Its place if asked for, its kind, its size and then its text or its parts.
 void pack_value(const Value& value, bool with_places, std::string& bytes) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "io/folders.h"
 
 namespace posebake {
 namespace {
@@ -26,9 +27,8 @@ bool is_there(const std::filesystem::path& path) {
 
 // Without its `..` parts, if that is the same file; through a link it may not be.
 std::filesystem::path tidied(const std::filesystem::path& path) {
-  std::error_code ignored;
   std::filesystem::path shorter = path.lexically_normal();
-  return shorter == path || std::filesystem::equivalent(shorter, path, ignored) ? shorter : path;
+  return shorter == path || same_file(shorter, path) ? shorter : path;
 }
 
 std::string remedy_for_missing(const std::filesystem::path& path) {

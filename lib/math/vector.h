@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 namespace posebake {
@@ -36,5 +37,7 @@ inline Vec3 normalized(const Vec3& v) {
 inline Vec3 perpendicular(const Vec3& v) {
   return normalized(cross(v, std::abs(v.y) < 0.9 * length(v) ? Vec3{0, 1, 0} : Vec3{1, 0, 0}));
 }
+
+inline double largest_part(const Vec3& v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
 
 }  // namespace posebake

@@ -48,7 +48,7 @@ class Batch {
       : manifest_(manifest),
         batch_(batch),
         options_(options),
-        with_mesh_(batch.with_mesh && batch.format != Format::csv && batch.format != Format::bvh) {}
+        with_mesh_(batch.with_mesh && holds_meshes(batch.format)) {}
 
   JobResult run(RunningJob& job) {
     const std::string file = job.name + '.' + format_names[static_cast<size_t>(batch_.format)];

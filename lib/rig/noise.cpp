@@ -5,8 +5,6 @@
 namespace posebake {
 namespace {
 
-double largest_part(const Vec3& v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
-
 bool stays_near(const Track& track, const Track::Value& value, double tolerance) {
   for (size_t key = 0; key < track.times.size(); ++key) {
     const Track::Value own = track.key(key);

@@ -13,9 +13,8 @@ PoseLayout::PoseLayout(const Skeleton& skeleton)
       mark_groups((blocks + 2) / 3),
       lane_of(joints),
       active_groups(groups) {
-  std::vector<int> depths, by_depth(joints);
-  depths.reserve(joints);
-  for (const Joint& joint : skeleton.joints) depths.push_back(joint.parent < 0 ? 0 : depths[joint.parent] + 1);
+  const std::vector<int> depths = skeleton.depths();
+  std::vector<int> by_depth(joints);
   std::iota(by_depth.begin(), by_depth.end(), 0);
   std::stable_sort(by_depth.begin(), by_depth.end(), [&](int a, int b) { return depths[a] < depths[b]; });
   for (int lane = 0; lane < joints; ++lane) lane_of[by_depth[lane]] = lane;

@@ -11,6 +11,14 @@ int index_of_name(const std::vector<Named>& items, std::string_view name) {
   return found == items.end() ? -1 : static_cast<int>(found - items.begin());
 }
 
+template <class Named>
+std::vector<std::string> names_of_all(const std::vector<Named>& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const Named& item : items) names.push_back(item.name);
+  return names;
+}
+
 }  // namespace
 
 int Skeleton::find_joint(std::string_view name) const { return index_of_name(joints, name); }
@@ -23,11 +31,15 @@ int Skeleton::branch_end(int joint) const {
   return end;
 }
 
-std::vector<std::string> Skeleton::joint_names() const {
-  std::vector<std::string> names;
-  names.reserve(joints.size());
-  for (const Joint& joint : joints) names.push_back(joint.name);
-  return names;
+std::vector<std::string> Skeleton::joint_names() const { return names_of_all(joints); }
+
+std::vector<std::string> Skeleton::curve_names() const { return names_of_all(curves); }
+
+std::vector<int> Skeleton::depths() const {
+  std::vector<int> all;
+  all.reserve(joints.size());
+  for (const Joint& joint : joints) all.push_back(joint.parent < 0 ? 0 : all[joint.parent] + 1);
+  return all;
 }
 
 std::vector<Transform> Skeleton::rest_pose() const {

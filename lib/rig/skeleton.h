@@ -36,6 +36,8 @@ struct Skeleton {
   // One past the last descendant of the joint.
   int branch_end(int joint) const;
   std::vector<std::string> joint_names() const;
+  std::vector<std::string> curve_names() const;
+  std::vector<int> depths() const;  // 0 for a top joint
   std::vector<Transform> rest_pose() const;
 };
 

@@ -99,7 +99,7 @@ class SocketWatcher : public Watcher {
     bool is_on = aimers_.empty();
     for (const NodeReport& report : tick.nodes()) {
       if (!report.clips.empty() && report.weight > 0 && report.node->type == "slot") return false;
-      is_on = is_on || (aims(*report.node) && report.weight * reading_of(report, "alpha", 1) > 0.9);
+      is_on = is_on || (aims(*report.node) && report.weight * report.reading("alpha", 1) > 0.9);
     }
     return is_on;
   }

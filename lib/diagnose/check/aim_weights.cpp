@@ -72,7 +72,7 @@ class AimPath {
       if (!holds_it_[report.node->id]) continue;
       const Weight own = weights_[report.node->id];
       if (report.node == &aim) {
-        const double alpha = reading_of(report, "alpha", 1);
+        const double alpha = report.reading("alpha", 1);
         return {std::min(own.meant, 1.0) * alpha, std::min(own.left, 1.0) * alpha};
       }
       if (const auto* layered = dynamic_cast<const Layered*>(report.node)) {

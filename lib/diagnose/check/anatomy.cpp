@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "diagnose/inspect_motion.h"
+
 namespace posebake {
 namespace {
 
@@ -27,27 +29,18 @@ Anatomy::Anatomy(const Rig& of)
       rest(to_model_space(of.skeleton, of.skeleton.rest_pose())),
       pass_(of, available_kernels().front()),
       sampled_(of.layout.stride()) {
-  const std::vector<int> measured = joints_of_body(rig, rest);
-  Vec3 low = rest[measured[0]].position(), high = low;
-  for (const int joint : measured) {
-    for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], rest[joint].position()[axis]);
-      high[axis] = std::max(high[axis], rest[joint].position()[axis]);
-    }
-  }
+  BoundingBox box;
+  for (const int joint : joints_of_body(rig, rest)) box.add(rest[joint].position());
   for (const int parent : rig.parents) units.push_back(parent < 0 ? 1 : length(rest[parent].scale) / std::sqrt(3.0));
-  const Vec3 sides = high - low;
-  if (const double longest = std::max({sides.x, sides.y, sides.z}); longest > 1e-3) size = longest;
-  const double ground = std::min(low.y, 0.0);
-  find_feet(ground, high.y - ground);
+  if (const double longest = largest_part(box.size()); longest > 1e-3) size = longest;
+  const double ground = std::min(box.least.y, 0.0);
+  find_feet(ground, box.most.y - ground);
   find_soles();
 }
 
 // A rest pose may be in mid-stride, so a joint takes the height of the lowest one at its depth: its twin's.
 void Anatomy::find_soles() {
-  std::vector<int> depths;
-  depths.reserve(rest.size());
-  for (const int parent : rig.parents) depths.push_back(parent < 0 ? 0 : depths[parent] + 1);
+  const std::vector<int> depths = rig.skeleton.depths();
   std::vector<double> lowest(joints(), std::numeric_limits<double>::max());
   for (const int foot : feet) lowest[depths[foot]] = std::min(lowest[depths[foot]], rest[foot].position().y);
   for (const int depth : depths) soles.push_back(lowest[depth]);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "compare/describe.h"
 #include "diagnose/check/checks.h"
 #include "diagnose/check/episodes.h"
 #include "diagnose/check/formulas.h"
@@ -118,7 +119,7 @@ class AxisWatcher : public Watcher {
     const Axis& axis = watched.axis();
     const AxisReport& now = report.axes[watched.index];
     watched.fed = {std::min(watched.fed.least, now.input), std::max(watched.fed.most, now.input)};
-    if (report.weight * reading_of(report, "alpha", 1) < 0.01 || watched.span() == 0) return;
+    if (report.weight * report.reading("alpha", 1) < 0.01 || watched.span() == 0) return;
     ++watched.weighted_frames;
     const double excess = std::max(axis.least - now.input, now.input - axis.most);
     if (!axis.wraps && excess > 0.01 * watched.span()) watched.beyond.note(frame, excess, now.input);
@@ -155,9 +156,9 @@ class AxisWatcher : public Watcher {
     if (watched.is_smoothed || !steps.are_visible()) return;
     out.add("input-snaps", {{watched.player}},
             {watched.axis().place,
-             fmt::format("`{}` reaches \"{}\" unsmoothed, in {} step{} of up to {} on {}",
-                         shortened(watched.axis().value.text), watched.player->name, steps.count,
-                         steps.count == 1 ? "" : "s", rounded(steps.largest * watched.span()), describe(steps.frames)),
+             fmt::format("`{}` reaches \"{}\" unsmoothed, in {} of up to {} on {}",
+                         shortened(watched.axis().value.text), watched.player->name, counted(steps.count, "step"),
+                         rounded(steps.largest * watched.span()), describe(steps.frames)),
              "smooth it after it arrives: interp_to(VALUE, 15), or `smoothing: 0.07` on the axis"},
             steps.frames);
   }

@@ -74,13 +74,6 @@ void Collector::add(std::string_view code, const Subject& about, const Diagnosti
   finding.severity = severity.value_or(finding.severity);
 }
 
-double reading_of(const NodeReport& report, std::string_view name, double otherwise) {
-  for (const NamedNumber& number : report.numbers) {
-    if (number.name == name) return number.value;
-  }
-  return otherwise;
-}
-
 std::string describe(const FrameRange& frames) {
   return frames.first == frames.last ? fmt::format("frame {}", frames.first)
                                      : fmt::format("frames {} to {}", frames.first, frames.last);

@@ -57,9 +57,6 @@ Plain take_measured(std::string_view& measured) {
   return value;
 }
 
-// One of a report's `numbers`.
-double reading_of(const NodeReport& report, std::string_view name, double otherwise);
-
 // "frame 12", or "frames 12 to 40".
 std::string describe(const FrameRange& frames);
 

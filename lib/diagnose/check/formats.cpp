@@ -6,15 +6,10 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "diagnose/wording.h"
 
 namespace posebake {
 namespace {
-
-std::string json_lines(const std::vector<std::string>& items) {
-  std::string text;
-  for (const std::string& item : items) text += (text.empty() ? "\n  " : ",\n  ") + item;
-  return '[' + text + (items.empty() ? "]" : "\n]");
-}
 
 std::string frames_as_json(const Finding& finding) {
   return finding.frames ? fmt::format("[{}, {}]", finding.frames->first, finding.frames->last) : "null";

@@ -57,7 +57,7 @@ struct Doings {
       }
       for (const NamedNumber& each : report.weights)
         shares.push_back({report.node, each.name, each.value, report.weight, fading});
-      shares.push_back({report.node, "weight", reading_of(report, "alpha", 0), report.weight, 0});
+      shares.push_back({report.node, "weight", report.reading("alpha", 0), report.weight, 0});
     }
   }
 };

@@ -16,13 +16,6 @@
 namespace posebake::explaining {
 namespace {
 
-double alpha_of(const NodeReport& report) {
-  for (const NamedNumber& number : report.numbers) {
-    if (number.name == "alpha") return number.value;
-  }
-  return 1;
-}
-
 const char* in_space(Space space) { return space == Space::mesh ? " in mesh space" : ""; }
 
 // Follows one joint from the output down to the clips.
@@ -47,11 +40,11 @@ class JointTracer {
       trace_layers(*layered, *report, flow);
     } else if (const auto* additive = dynamic_cast<const Additive*>(&node)) {
       trace(*additive->base, flow);
-      trace(*additive->pose, as_difference(flow.times(alpha_of(*report)), additive->reference));
+      trace(*additive->pose, as_difference(flow.times(report->reading("alpha", 1)), additive->reference));
     } else if (const auto* aim = dynamic_cast<const AimOffset*>(&node)) {
       trace(*aim->base, flow);
       for (const PlayReport& play : report->clips)
-        add_clip(node, play, as_difference(flow.times(alpha_of(*report)), aim->reference));
+        add_clip(node, play, as_difference(flow.times(report->reading("alpha", 1)), aim->reference));
     } else if (const auto* slot = dynamic_cast<const Slot*>(&node)) {
       trace(*slot->source, flow.times(report->children[0].weight));
       for (const PlayReport& play : report->clips) {
@@ -60,9 +53,9 @@ class JointTracer {
       }
     } else if (const auto* reaching = dynamic_cast<const Reaching*>(&node)) {
       trace(*reaching->base, flow);
-      note_reach(*reaching, alpha_of(*report), flow);
+      note_reach(*reaching, report->reading("alpha", 1), flow);
     } else if (node.type == "mirror") {
-      trace(*node.children[0], alpha_of(*report) > 0 ? mirrored(node, flow) : flow);
+      trace(*node.children[0], report->reading("alpha", 1) > 0 ? mirrored(node, flow) : flow);
     } else if (node.type == "rest") {
       add_source(node, "the rest pose", flow);
     } else {

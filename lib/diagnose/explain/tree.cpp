@@ -78,8 +78,7 @@ class TreeWriter {
 
   void write_clips(const NodeReport& report, int depth) {
     const auto* slot = dynamic_cast<const Slot*>(report.node);
-    double scale = report.weight;
-    for (const NamedNumber& number : report.numbers) scale *= number.name == "alpha" ? number.value : 1;
+    const double scale = report.weight * report.reading("alpha", 1);
     for (const PlayReport& play : report.clips) {
       const bool is_added =
           slot != nullptr ? slot->montages[play.part].reference.has_value() : report.node->type == "aim_offset";

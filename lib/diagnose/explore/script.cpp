@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "compare/describe.h"
 #include "diagnose/wording.h"
 
 namespace posebake::exploring {
@@ -51,10 +52,6 @@ std::string written_value(const Input& input, const Vec3& value) {
   if (input.type() == Type::boolean) return value.x != 0 ? "true" : "false";
   if (slots_of(input.type()) == 1) return fmt::format("{}", value.x + 0.0);
   return fmt::format("[{}, {}, {}]", value.x + 0.0, value.y + 0.0, value.z + 0.0);
-}
-
-std::string written_rate(const FrameRate& rate) {
-  return rate.seconds == 1 ? fmt::format("{}", rate.frames) : fmt::format("{}/{}", rate.frames, rate.seconds);
 }
 
 }  // namespace
@@ -129,9 +126,9 @@ std::string Script::yaml(const Stage& stage) const {
     if (!fires && knots.size() == 1) list = written_value(input, knots[0].value);
     (fires ? triggers : curves) += fmt::format("  {}: {}\n", yaml_scalar(input.name), list);
   }
-  std::string text = fmt::format("fps: {}\n", written_rate(stage.rates.frame_rate));
+  std::string text = fmt::format("fps: {}\n", rate_text(stage.rates.frame_rate));
   if (stage.rates.tick_rate != stage.rates.frame_rate)
-    text += fmt::format("tick_rate: {}\n", written_rate(stage.rates.tick_rate));
+    text += fmt::format("tick_rate: {}\n", rate_text(stage.rates.tick_rate));
   text += fmt::format("duration: {}\n", written_duration(stage, end));
   return text + (curves.empty() ? "" : "curves:\n" + curves) + (triggers.empty() ? "" : "triggers:\n" + triggers);
 }

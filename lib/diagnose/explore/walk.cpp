@@ -40,15 +40,7 @@ void Walk::look_ahead(const TickReport& report) {
   ahead = control.values;
   ahead.slots[Values::time_slot] = control.next_time();
   ahead.slots[Values::dt_slot] = dt;
-  for (const Graph::WeightWatch& watch : stage_->graph.weight_watches)
-    ahead.slots[watch.slot] = watch.node->part_weight(control, watch.part);
-  for (const Graph::EventWatch& watch : stage_->graph.event_watches) {
-    ahead.slots[watch.slot] = 0;
-    for (const Event& event : control.events()) {
-      const bool from_there = watch.node == nullptr || watch.node == event.node;
-      if (from_there && event.type == watch.type && event.name == watch.name) ahead.slots[watch.slot] = 1;
-    }
-  }
+  control.answer_queries(ahead);
 
   std::fill(places.begin(), places.end(), -1);
   std::fill(clocks.begin(), clocks.end(), Clock{0, never});

@@ -16,9 +16,7 @@ constexpr int joint_columns = 10;
 constexpr std::string_view data_mark = "<!--data-->";
 
 // The largest part of a scale, by which steps are sized so that a rig in centimetres is as exact as one in metres.
-double size_of(const Vec3& scale) {
-  return std::clamp(std::max({std::abs(scale.x), std::abs(scale.y), std::abs(scale.z)}), 1e-6, 1e6);
-}
+double size_of(const Vec3& scale) { return std::clamp(largest_part(scale), 1e-6, 1e6); }
 
 }  // namespace
 

@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include <cstdint>
 #include <new>
+
+#include "base/text.h"
 
 namespace posebake::page {
 namespace {
@@ -29,17 +30,6 @@ std::string Payload::add(std::string_view bytes) {
   return place;
 }
 
-std::string packed(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  uint32_t bits = 0;
-  int held = 0;
-  for (const char byte : deflated(bytes)) {
-    bits = bits << 8 | static_cast<uint8_t>(byte);
-    for (held += 8; held >= 6; held -= 6) text += digits[bits >> (held - 6) & 63];
-  }
-  if (held > 0) text += digits[bits << (6 - held) & 63];
-  return text.append((4 - text.size() % 4) % 4, '=');
-}
+std::string packed(std::string_view bytes) { return base64(deflated(bytes)); }
 
 }  // namespace posebake::page

@@ -1,21 +1,9 @@
 #include "diagnose/report/series.h"
 
+#include "base/varint.h"
+
 namespace posebake::page {
 namespace {
-
-void put_number(std::string& out, uint64_t number) {
-  for (; number >= 128; number >>= 7) out += static_cast<char>((number & 127) | 128);
-  out += static_cast<char>(number);
-}
-
-uint64_t take_number(const std::string& bytes, size_t& at) {
-  uint64_t number = 0;
-  for (int shift = 0;; shift += 7) {
-    const auto byte = static_cast<uint8_t>(bytes[at++]);
-    number |= static_cast<uint64_t>(byte & 127) << shift;
-    if (byte < 128) return number;
-  }
-}
 
 void put_hits(std::string& out, uint64_t hits) {
   if (hits < 3) {
@@ -23,7 +11,7 @@ void put_hits(std::string& out, uint64_t hits) {
     return;
   }
   out += '\1';
-  put_number(out, hits);
+  pack_number(hits, out);
 }
 
 }  // namespace
@@ -40,7 +28,7 @@ void Series::add(int64_t value) {
   }
   put_hits(bytes_, hits_);
   hits_ = 0;
-  put_number(bytes_, miss < 0 ? -2 * miss : 2 * miss + 1);
+  pack_number(miss < 0 ? -2 * miss : 2 * miss + 1, bytes_);
 }
 
 std::string Series::bytes() const {
@@ -53,11 +41,11 @@ std::vector<int64_t> Series::values() const {
   const std::string whole = bytes();
   std::vector<int64_t> values;
   int64_t last = 0, slope = 0;
-  for (size_t at = 0; at < whole.size();) {
-    const uint64_t code = take_number(whole, at);
+  for (std::string_view rest = whole; !rest.empty();) {
+    const uint64_t code = unpack_number(rest);
     const auto half = static_cast<int64_t>(code / 2);
     slope += code % 2 == 0 ? -half : half;
-    for (uint64_t repeats = code == 1 ? take_number(whole, at) : 1; repeats > 0; --repeats) {
+    for (uint64_t repeats = code == 1 ? unpack_number(rest) : 1; repeats > 0; --repeats) {
       values.push_back(last += slope);
       if (values.size() == 1) slope = 0;
     }

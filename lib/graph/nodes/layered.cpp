@@ -31,8 +31,7 @@ void share_animated_curves(const Node& node, std::set<const Node*>& seen, float*
 }
 
 void share_listed_curves(const Value& listing, const Skeleton& skeleton, float* shares) {
-  std::vector<std::string> names;
-  for (const NamedCurve& curve : skeleton.curves) names.push_back(curve.name);
+  const std::vector<std::string> names = skeleton.curve_names();
   for (const auto& [pattern, share] : listing.entries()) {
     bool matched = false;
     for (size_t curve = 0; curve < names.size(); ++curve) {

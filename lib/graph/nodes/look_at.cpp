@@ -42,8 +42,7 @@ class LookAtNode : public Reaching {
     }
     if (shares == 0) fields["chain"].fail("no joint of this chain can turn", "list a joint with a weight above 0");
     const int last = turn_.links.back().joint;
-    const Quat resting = from.rig.in_model_space(from.rig.rest.data(), last).rotation;
-    turn_.socket = {last, {}, rotate(inverse(resting), from.builder.graph().facing.forward)};
+    turn_.socket = from.builder.graph().forward_socket(last);
     if (const Value* socket = fields.find("socket")) {
       turn_.socket = find_socket(*socket, from.builder.graph()).socket;
       if (turn_.socket.joint != last) check_link(*socket, turn_.socket.joint, last, skeleton);

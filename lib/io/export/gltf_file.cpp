@@ -85,17 +85,7 @@ class Base64Writer {
 
   // Only the last block may be short.
   void flush() {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const size_t missing = (3 - pending_.size() % 3) % 3;
-    pending_.append(missing, '\0');
-    text_.resize(pending_.size() / 3 * 4);
-    const auto byte = [&](size_t i) -> uint32_t { return static_cast<uint8_t>(pending_[i]); };
-    for (size_t group = 0; group < pending_.size() / 3; ++group) {
-      const uint32_t bits = byte(group * 3) << 16 | byte(group * 3 + 1) << 8 | byte(group * 3 + 2);
-      for (size_t i = 0; i < 4; ++i) text_[group * 4 + i] = digits[bits >> (18 - 6 * i) & 63];
-    }
-    text_.replace(text_.size() - missing, missing, missing, '=');
-    out_.write(text_);
+    out_.write(base64(pending_));
     pending_.clear();
   }
 
@@ -104,7 +94,6 @@ class Base64Writer {
 
   OutputFile& out_;
   std::string pending_;
-  std::string text_;
 };
 
 void write_text(const Document& document, OutputFile& out) {

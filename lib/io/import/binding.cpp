@@ -76,13 +76,6 @@ bool has_keys(const JointTracks& tracks) {
   return !tracks.translation.empty() || !tracks.rotation.empty() || !tracks.scale.empty();
 }
 
-std::vector<std::string> curve_names_of(const Skeleton& skeleton) {
-  std::vector<std::string> names;
-  names.reserve(skeleton.curves.size());
-  for (const NamedCurve& curve : skeleton.curves) names.push_back(curve.name);
-  return names;
-}
-
 [[noreturn]] void fail_to_bind(const Take& take, const Skeleton& source, const Skeleton& target, const Place& place) {
   std::vector<std::string> keyed;
   for (int joint = 0; joint < source.size(); ++joint) {
@@ -109,7 +102,7 @@ BoundTake bind_take(Take take, const Skeleton& source, const Skeleton& target, c
     std::swap(bound.take.joints[i], take.joints[joints[i]]);
     change_space(bound.take.joints[i], changes[i].parent, changes[i].own);
   }
-  const std::vector<int> curves = match_names(curve_names_of(source), curve_names_of(target), options, "curves", place);
+  const std::vector<int> curves = match_names(source.curve_names(), target.curve_names(), options, "curves", place);
   for (size_t i = 0; i < curves.size(); ++i) {
     if (curves[i] >= 0) std::swap(bound.take.curves[i], take.curves[curves[i]]);
   }

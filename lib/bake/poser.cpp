@@ -19,9 +19,7 @@ std::string first_not_finite(const Rig& rig, const float* pose) {
 }  // namespace
 
 int active_groups_of(const Run& run) {
-  const Rig& rig = run.graph.rig;
-  const bool rest_is_finite = std::all_of(rig.rest.begin(), rig.rest.end(), [](float x) { return std::isfinite(x); });
-  return rest_is_finite && !run.in_model_space ? run.graph.active_groups : rig.layout.groups;
+  return run.in_model_space ? run.graph.rig.layout.groups : run.graph.active_groups;
 }
 
 Poser::Poser(const Run& run)

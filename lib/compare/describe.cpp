@@ -158,8 +158,8 @@ std::string side_json(const Side& side, const OneSided& only) {
   };
   return fmt::format(
       R"({{"file": {}, "fps": {}, "frames": [{}, {}], "only": {{"joints": {}, "frames": {}, "curves": {}, "events": {}}}}})",
-      json_string(valid_utf8(side.name)), side.own_rate ? fmt::to_string(side.own_rate->per_second()) : "null",
-      side.first_frame(), side.last_frame(), json_array_of(only.joints, json_string), ranges_json(only.frames),
+      json_string(side.name), side.own_rate ? fmt::to_string(side.own_rate->per_second()) : "null", side.first_frame(),
+      side.last_frame(), json_array_of(only.joints, json_string), ranges_json(only.frames),
       json_array_of(only.curves, json_string), json_array_of(only.events, event_json));
 }
 

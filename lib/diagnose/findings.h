@@ -59,7 +59,10 @@ class Watcher;
 // Gathers what only a run shows. The run must outlive it, and must not be in model space.
 class FindingsSink : public Sink {
  public:
+  using Watch = std::unique_ptr<Watcher> (*)(const Run&);
+
   explicit FindingsSink(const Run& run);
+  FindingsSink(const Run& run, std::initializer_list<Watch> only);
   ~FindingsSink() override;
 
   Needs needs() const override { return {.poses = true, .reports = true}; }

@@ -33,7 +33,10 @@ class Crossfade {
   // In order of source: those with weight, and targets whose fade has yet to give them any.
   const std::vector<Share>& shares() const { return shares_; }
   const Share* find(int64_t source) const;
-  double weight_of(int64_t source) const { return find(source) != nullptr ? find(source)->weight : 0; }
+  double weight_of(int64_t source) const {
+    const Share* share = find(source);
+    return share != nullptr ? share->weight : 0;
+  }
 
   // `pose_of(source)` is called once for each that is needed.
   template <class PoseOf>

@@ -96,6 +96,9 @@ void watch(Graph& graph, const Query& query) {
 
 int count_active_groups(const Graph& graph) {
   const Rig& rig = graph.rig;
+  // Only active groups are looked at for numbers that are not finite.
+  if (!std::all_of(rig.rest.begin(), rig.rest.end(), [](float x) { return std::isfinite(x); }))
+    return rig.layout.groups;
   // The top joints have the first lanes, and carry the root motion.
   const auto top_joints = static_cast<int>(std::count(rig.parents.begin(), rig.parents.end(), -1));
   int count = std::max(graph.active_groups, (top_joints + lanes - 1) / lanes);

@@ -22,9 +22,8 @@ struct Axis {
     return wraps ? x - (most - least) * math::floor((x - least) / (most - least)) : x < least ? least : most;
   }
 
-  // As a SampleMap has it, and back.
+  // As a SampleMap has it.
   double scaled(double x) const { return (x - least) * inverse_range; }
-  double unscaled(double part) const { return least + part / inverse_range; }
 };
 
 struct Sample {

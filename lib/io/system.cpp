@@ -251,8 +251,6 @@ void prefault([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {
 #endif
 }
 
-bool stdout_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
-
 bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 bool colour_allowed() {

@@ -73,7 +73,6 @@ class CrashNote {
 // Maps memory that is about to be filled in one go, which is several times cheaper than a fault for each page.
 void prefault(void* memory, size_t bytes);
 
-bool stdout_is_terminal();
 bool stderr_is_terminal();
 
 // Whether messages on a terminal may be coloured: not with NO_COLOR, nor on a dumb terminal.

@@ -35,11 +35,9 @@ const Keys covered_part_keys{"a part of a graph",
                               {"name", "!text", "its node and its name"},
                               {"reached", "!bool", "whether a job reached it"}}};
 
-std::string json_text(const std::string& text) { return json_string(valid_utf8(text)); }
-
 std::string json_texts(const std::vector<std::string>& texts) {
   std::string list;
-  for (const std::string& text : texts) list += (list.empty() ? "" : ", ") + json_text(text);
+  for (const std::string& text : texts) list += (list.empty() ? "" : ", ") + json_string(text);
   return '[' + list + ']';
 }
 
@@ -98,16 +96,16 @@ std::string results_json(const Results& results) {
   json += "\n \"jobs\": [";
   for (const JobResult& job : results.jobs) {
     json += fmt::format(R"({}{{"index": {}, "name": {}, "outcome": "{}", "lines": {}, "remedy": {}}})",
-                        json.ends_with('[') ? "\n  " : ",\n  ", job.index, json_text(job.name), name_of(job.outcome),
+                        json.ends_with('[') ? "\n  " : ",\n  ", job.index, json_string(job.name), name_of(job.outcome),
                         json_texts(job.lines), json_texts(job.remedy));
   }
   json += fmt::format("],\n \"orphans\": {}, \"pruned\": {},\n \"coverage\": {{", json_texts(results.orphans),
                       json_texts(results.pruned));
   for (const auto& [graph, parts] : results.coverage) {
-    json += fmt::format("{}\n  {}: [", json.ends_with('{') ? "" : ",", json_text(graph));
+    json += fmt::format("{}\n  {}: [", json.ends_with('{') ? "" : ",", json_string(graph));
     for (const CoveredPart& part : parts) {
       json += fmt::format(R"({}{{"kind": {}, "name": {}, "reached": {}}})", json.ends_with('[') ? "\n   " : ",\n   ",
-                          json_text(part.kind), json_text(part.name), part.reached);
+                          json_string(part.kind), json_string(part.name), part.reached);
     }
     json += ']';
   }

@@ -15,11 +15,9 @@ constexpr size_t most_names = 10;
 // GitHub refuses a comment of more than 65,536 characters.
 constexpr size_t most_table_bytes = 40'000;
 
-std::string shown(std::string_view text) { return printable(valid_utf8(text)); }
-
 std::string xml_escaped(std::string_view text) {
   std::string escaped;
-  for (const char c : shown(text)) {
+  for (const char c : printable(text)) {
     escaped += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '"' ? "&quot;" : std::string(1, c);
     // XML has no U+FFFE and no U+FFFF; they become U+FFFD.
     if (escaped.ends_with("\xEF\xBF\xBE") || escaped.ends_with("\xEF\xBF\xBF")) escaped.back() = '\xBD';
@@ -30,7 +28,7 @@ std::string xml_escaped(std::string_view text) {
 // In a code span, where nothing is markup, a link or a mention. Only a table's bar needs an escape there.
 std::string markdown_code(std::string_view text) {
   std::string code, fence = "`";
-  for (const char c : shown(text)) code += c == '|' ? "\\|" : std::string(1, c);
+  for (const char c : printable(text)) code += c == '|' ? "\\|" : std::string(1, c);
   while (code.find(fence) != std::string::npos) fence += '`';
   return fence.size() > 1 ? fmt::format("{0} {1} {0}", fence, code) : fmt::format("`{}`", code);
 }
@@ -76,8 +74,8 @@ std::string not_reached(const std::vector<CoveredPart>& parts) {
 
 std::string orphan_lines(const Results& results) {
   std::string text;
-  for (const std::string& file : results.pruned) text += "removed " + shown(file) + '\n';
-  for (const std::string& file : results.orphans) text += "orphan " + shown(file) + ": no job has this golden\n";
+  for (const std::string& file : results.pruned) text += "removed " + printable(file) + '\n';
+  for (const std::string& file : results.orphans) text += "orphan " + printable(file) + ": no job has this golden\n";
   return text;
 }
 
@@ -106,8 +104,8 @@ std::string markdown_table(const char* headings, const std::vector<std::string>&
 
 std::string job_text(const JobResult& job) {
   if (job.outcome == Outcome::passed || job.outcome == Outcome::unchanged) return {};
-  std::string text = name_of(job.outcome) + ' ' + shown(job.name);
-  for (size_t i = 0; i < job.lines.size(); ++i) text += (i == 0 ? ": " : "\n  ") + shown(job.lines[i]);
+  std::string text = name_of(job.outcome) + ' ' + printable(job.name);
+  for (size_t i = 0; i < job.lines.size(); ++i) text += (i == 0 ? ": " : "\n  ") + printable(job.lines[i]);
   return text + '\n';
 }
 
@@ -115,14 +113,15 @@ std::string summary_text(const Results& results) {
   std::string text = orphan_lines(results);
   if (!results.orphans.empty()) text += "  --prune removes orphans; give each manifest a `goldens` folder of its own\n";
   for (const auto& [graph, parts] : results.coverage) {
-    text += shown(fmt::format("coverage of {}: {}", graph, coverage_counts(parts))) + '\n';
-    if (const std::string names = not_reached(parts); !names.empty()) text += "  not reached: " + shown(names) + '\n';
+    text += printable(fmt::format("coverage of {}: {}", graph, coverage_counts(parts))) + '\n';
+    if (const std::string names = not_reached(parts); !names.empty())
+      text += "  not reached: " + printable(names) + '\n';
   }
   std::vector<std::string> failed;
   for (const JobResult& job : results.jobs) {
     if (job.failed()) failed.push_back(job.name);
   }
-  if (!failed.empty()) text += "failed: " + shown(listed(failed)) + '\n';
+  if (!failed.empty()) text += "failed: " + printable(listed(failed)) + '\n';
   return text + tally_line(results) + '\n';
 }
 

@@ -44,8 +44,7 @@ Clip::Clip(const Take& take, const Skeleton& skeleton, double start, double end)
   std::vector<const Track*> tracks;
   tracks.reserve(moving.size());
   for (const Channel& channel : moving) tracks.push_back(channel.track);
-  SharedTimes shared = share_key_times(tracks, start, end, layout.pose_floats());
-  times_ = std::move(shared.times);
+  const SharedTimes shared = share_key_times(tracks, start, end, layout.pose_floats());
   std::vector<Channel> dense;
   for (size_t i = 0; i < moving.size(); ++i) {
     if (shared.covers[i]) {
@@ -56,8 +55,8 @@ Clip::Clip(const Take& take, const Skeleton& skeleton, double start, double end)
   }
   place_channels(dense, layout);
   find_groups_at_rest(moving, layout, rest);
-  fill_keys(dense, layout);
-  index_times();
+  fill_keys(dense, shared.times, layout);
+  index_times(shared.times);
 }
 
 void Clip::place_channels(const std::vector<Channel>& channels, const PoseLayout& layout) {
@@ -89,19 +88,19 @@ int Clip::offset_in_key(int pose_offset, const PoseLayout& layout) const {
   return offsets_[unit] + pose_offset - start_of_unit(unit, layout);
 }
 
-void Clip::fill_keys(const std::vector<Channel>& channels, const PoseLayout& layout) {
-  keys_.resize(times_.size() * key_floats_);
-  for (size_t key = 0; key < times_.size() && key_floats_ > 0; ++key) {
+void Clip::fill_keys(const std::vector<Channel>& channels, const std::vector<double>& times, const PoseLayout& layout) {
+  keys_.resize(times.size() * key_floats_);
+  for (size_t key = 0; key < times.size() && key_floats_ > 0; ++key) {
     float* row = &keys_[key * key_floats_];
     for (int unit = 0; unit < static_cast<int>(offsets_.size()); ++unit) {
       if (offsets_[unit] < 0) continue;
       std::copy_n(&first_pose_[start_of_unit(unit, layout)], unit < layout.blocks ? rotation_floats : group_floats,
                   row + offsets_[unit]);
     }
-    const bool before_jump = key + 1 < times_.size() && times_[key + 1] == times_[key];
+    const bool before_jump = key + 1 < times.size() && times[key + 1] == times[key];
     for (const auto& [track, pose_offset] : channels) {
       float* x = row + offset_in_key(pose_offset, layout);
-      const double time = start_ + times_[key];
+      const double time = start_ + times[key];
       store_value(x, before_jump ? track->just_before(time) : track->at(time), track->width);
       if (track->width != 4 || key == 0) continue;
       float* earlier = x - key_floats_;
@@ -112,17 +111,17 @@ void Clip::fill_keys(const std::vector<Channel>& channels, const PoseLayout& lay
   }
 }
 
-void Clip::index_times() {
-  duration_ = times_.back();
-  for (size_t key = 0; key < times_.size(); ++key) {
-    const double end = key + 1 < times_.size() ? times_[key + 1] : std::numeric_limits<double>::infinity();
-    spans_.push_back({times_[key], end, end > times_[key] ? 1 / (end - times_[key]) : 0});
+void Clip::index_times(const std::vector<double>& times) {
+  duration_ = times.back();
+  for (size_t key = 0; key < times.size(); ++key) {
+    const double end = key + 1 < times.size() ? times[key + 1] : std::numeric_limits<double>::infinity();
+    spans_.push_back({times[key], end, end > times[key] ? 1 / (end - times[key]) : 0});
   }
-  buckets_.resize(16 * times_.size());
+  buckets_.resize(16 * times.size());
   buckets_per_second_ = duration() > 0 ? static_cast<double>(buckets_.size() - 1) / duration() : 0;
   uint32_t key = 0;
   for (size_t bucket = 1; bucket < buckets_.size(); ++bucket) {
-    while (key + 1 < times_.size() && times_[key + 1] * buckets_per_second_ < static_cast<double>(bucket)) ++key;
+    while (key + 1 < times.size() && times[key + 1] * buckets_per_second_ < static_cast<double>(bucket)) ++key;
     buckets_[bucket] = key;
   }
 }

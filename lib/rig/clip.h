@@ -69,8 +69,8 @@ class Clip {
   void place_channels(const std::vector<Channel>& channels, const PoseLayout& layout);
   void find_groups_at_rest(const std::vector<Channel>& moving, const PoseLayout& layout, const Rows& rest);
   int offset_in_key(int pose_offset, const PoseLayout& layout) const;
-  void fill_keys(const std::vector<Channel>& channels, const PoseLayout& layout);
-  void index_times();
+  void fill_keys(const std::vector<Channel>& channels, const std::vector<double>& times, const PoseLayout& layout);
+  void index_times(const std::vector<double>& times);
 
   double start_;
   double duration_ = 0;
@@ -80,8 +80,7 @@ class Clip {
   int active_groups_ = 0;
   int key_floats_ = 0;
   Rows keys_;
-  std::vector<double> times_;      // a time given twice is a jump
-  std::vector<Span> spans_;        // from each key to the next
+  std::vector<Span> spans_;        // from each key to the next; one of no length is a jump
   std::vector<uint32_t> buckets_;  // the last key at or before each even step of time
   double buckets_per_second_ = 0;
   std::vector<LooseTrack> loose_;

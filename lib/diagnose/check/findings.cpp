@@ -108,11 +108,12 @@ Findings merged(Findings of_graph, const Findings& of_run) {
   return of_graph;
 }
 
-FindingsSink::FindingsSink(const Run& run) : graph_(run.graph) {
-  for (const auto watch :
-       {watch_thrash, watch_transitions, watch_axes, watch_aim_weights, watch_sockets, watch_pops, watch_feet}) {
-    watchers_.push_back(watch(run));
-  }
+FindingsSink::FindingsSink(const Run& run)
+    : FindingsSink(run, {watch_thrash, watch_transitions, watch_axes, watch_aim_weights, watch_sockets, watch_pops,
+                         watch_feet}) {}
+
+FindingsSink::FindingsSink(const Run& run, std::initializer_list<Watch> only) : graph_(run.graph) {
+  for (const Watch watch : only) watchers_.push_back(watch(run));
 }
 
 FindingsSink::~FindingsSink() = default;

@@ -162,7 +162,7 @@ class Editor {
       found.name = fmt::format("{}-{}", stem, repeat);
     if (found.bakes) follow(read_back(found.yaml), result_.coverage, [] { return false; });
     std::string head(Exploration::mark);
-    for (const std::string& note : notes) head += "# " + printable(valid_utf8(note.substr(0, note.find('\n')))) + '\n';
+    for (const std::string& note : notes) head += "# " + printable(note.substr(0, note.find('\n'))) + '\n';
     found.yaml = head + found.yaml;
     result_.timelines.push_back(std::move(found));
   }

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "diagnose/findings.h"
+#include "diagnose/check/checks.h"
 #include "graph/nodes/state_machine.h"
 
 namespace posebake::exploring {
@@ -57,11 +57,11 @@ std::vector<Sighting> pops_in(const Stage& stage, const Timeline& timeline, cons
   Run run{stage.graph, timeline, schedule_of(timeline)};
   run.kernels = &kernels;
   run.parallel = false;
-  FindingsSink sink(run);
+  FindingsSink sink(run, {watch_pops});
   bake(run, sink);
   std::vector<Sighting> found;
   for (const Finding& finding : sink.findings()) {
-    if (finding.code != "pop" || !finding.frames) continue;
+    if (!finding.frames) continue;
     // A pop is told from fast motion by the frames around it.
     const int64_t after = stage.ticks_in(run.schedule.frame_rate.time_of(finding.frames->first + 3));
     found.push_back({{finding.place, finding.message, finding.remedy},

@@ -1,5 +1,7 @@
 #include "diagnose/explore/search.h"
 
+#include <utility>
+
 namespace posebake::exploring {
 namespace {
 
@@ -62,9 +64,9 @@ bool Search::tick(Outing& outing, const Setting& setting) {
     outing.over = true;
     return false;
   }
-  const size_t score = reach_score(coverage);
   coverage.note(report_, walk.control.events());
-  if (reach_score(coverage) > score) outing.last_gain = walk.control.tick();
+  const size_t score_before = std::exchange(score_, reach_score(coverage));
+  if (score_ > score_before) outing.last_gain = walk.control.tick();
   if (walk.places != before) remember(walk);
   outing.over = outing.part && coverage.reach(*outing.part) == Coverage::Reach::full;
   return !outing.over;
@@ -205,13 +207,13 @@ void Search::attempt(size_t index, int round) {
 void Search::cover(int patience) {
   constexpr int rounds_for_weight = 4;
   for (int round = 0, fruitless = 0; fruitless < patience; ++round) {
-    const size_t score = reach_score(coverage);
+    const size_t score = score_;
     for (size_t part = 0; part < coverage.parts().size(); ++part) {
       const Coverage::Reach reach = coverage.reach(part);
       if (reach == Coverage::Reach::none || (reach == Coverage::Reach::faint && fruitless < rounds_for_weight))
         attempt(part, round);
     }
-    fruitless = reach_score(coverage) > score ? 0 : fruitless + 1;
+    fruitless = score_ > score ? 0 : fruitless + 1;
   }
 }
 

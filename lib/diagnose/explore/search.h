@@ -49,6 +49,7 @@ class Search {
   Planner planner_;
   Need everything_;  // names every expression of the graph
   double longest_clip_ = 0;
+  size_t score_ = 0;  // how much `coverage` has reached
   TickReport report_;
   std::map<std::pair<int, int>, std::vector<Walk>> branches_;  // a few walks for each node and place
   std::set<std::string> stop_places_;

@@ -34,7 +34,7 @@ struct Group {
 Lines wrapped(std::string_view text) {
   constexpr size_t width = 32, widest = 96;
   Lines lines(1);
-  for (const char c : printable(valid_utf8(text))) {
+  for (const char c : printable(text)) {
     const bool continues_character = (static_cast<unsigned char>(c) & 0xC0) == 0x80;
     const bool breaks = c == ' ' && lines.back().size() >= width;
     if (breaks || (lines.back().size() >= widest && !continues_character)) lines.emplace_back();

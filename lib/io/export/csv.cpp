@@ -67,13 +67,14 @@ void PoseCsvSink::encode(std::span<const Frame> frames, std::string& out) const 
 
 CurveCsvSink::CurveCsvSink(const Rig& rig, OutputFile& out) : rig_(rig), out_(out) {
   out.write("frame,time,curve,value\n");
+  for (const NamedCurve& curve : rig.skeleton.curves) names_.push_back(csv_cell(curve.name));
 }
 
 void CurveCsvSink::encode(std::span<const Frame> frames, std::string& out) const {
   for (const Frame& frame : frames) {
     for (int curve = 0; curve < rig_.layout.curves; ++curve) {
-      fmt::format_to(std::back_inserter(out), "{},{},{},{}\n", frame.index, frame.time,
-                     csv_cell(rig_.skeleton.curves[curve].name), frame.pose[rig_.layout.curve(curve)]);
+      fmt::format_to(std::back_inserter(out), "{},{},{},{}\n", frame.index, frame.time, names_[curve],
+                     frame.pose[rig_.layout.curve(curve)]);
     }
   }
 }

@@ -39,6 +39,7 @@ class CurveCsvSink : public Sink {
  private:
   const Rig& rig_;
   OutputFile& out_;
+  std::vector<std::string> names_;
 };
 
 }  // namespace posebake

@@ -96,6 +96,6 @@ void Document::read_objects() {
   }
 }
 
-std::string in_quotes(std::string_view name) { return '"' + printable(valid_utf8(name)) + '"'; }
+std::string in_quotes(std::string_view name) { return '"' + printable(name) + '"'; }
 
 }  // namespace posebake::fbx

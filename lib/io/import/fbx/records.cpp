@@ -89,7 +89,7 @@ void File::truncated(int line) const {
 }
 
 void File::damaged(const Record& record, const std::string& fault) const {
-  throw Error(place(record), "damaged FBX file: " + printable(valid_utf8(fault)), "export it again");
+  throw Error(place(record), "damaged FBX file: " + printable(fault), "export it again");
 }
 
 std::vector<double> File::numbers(const Record& record) const {

@@ -196,7 +196,7 @@ size_t Json::index_in(const Json& array) const {
 
 std::string Json::scalar_text() const {
   if (!*this) return "null";
-  if (is_string()) return json_string(valid_utf8(text()));
+  if (is_string()) return json_string(text());
   if (is_array() || is_object()) fail("must be a string or a number");
   return node_at(value_).IsBool() ? fmt::format("{}", flag()) : fmt::format("{}", node_at(value_).GetDouble());
 }

@@ -90,8 +90,7 @@ class MaterialReader {
     if (!value.is_object()) return value.scalar_text();
     for (const auto& [key, member] : value.members()) {
       const std::string copied = copy_member(value, key, member, within);
-      if (!copied.empty())
-        text += fmt::format("{}{}:{}", text.empty() ? "" : ",", json_string(valid_utf8(key)), copied);
+      if (!copied.empty()) text += fmt::format("{}{}:{}", text.empty() ? "" : ",", json_string(key), copied);
     }
     return '{' + text + '}';
   }

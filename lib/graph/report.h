@@ -27,8 +27,9 @@ struct ChildReport {
 struct PlayReport {
   const GraphClip* clip;
   double time;
-  double weight;  // within its node
-  int part = -1;  // which sample or montage
+  double weight;            // within its node
+  int part = -1;            // which sample or montage
+  double section_time = 0;  // a montage's `state_time`
 };
 
 struct AxisReport {

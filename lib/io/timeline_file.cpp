@@ -46,7 +46,7 @@ class Decimals {
 
   Value number(std::string text, const Place& place) {
     const size_t comma = text.find(','), point = text.find('.');
-    if (text.starts_with("\xE2\x88\x92")) return number(text.replace(0, 3, "-"), place);
+    if (text.starts_with("\xE2\x88\x92")) return number(std::string(1, '-').append(text, 3), place);
     std::string plain = text;
     std::replace(plain.begin(), plain.end(), ',', '.');
     const size_t mark = std::min(comma, point);
@@ -186,6 +186,25 @@ class CsvTimeline {
 
 }  // namespace
 
+bool is_csv_timeline(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return extension == ".csv" || extension == ".tsv" || extension == ".txt";
+}
+
+double last_row_time(const std::shared_ptr<const SourceFile>& file) {
+  std::vector<CsvCell> row;
+  CsvReader reader = find_headings(file, row);
+  const size_t column = std::find_if(row.begin(), row.end(), is_time_heading) - row.begin();
+  double last = 0;
+  while (reader.next(row)) {
+    if (column >= row.size()) continue;
+    std::string& text = row[column].text;
+    std::replace(text.begin(), text.end(), ',', '.');
+    last = std::max(last, parse_number(text).value_or(0));
+  }
+  return last;
+}
+
 Timeline parse_csv_timeline(const std::shared_ptr<const SourceFile>& file, std::span<const Input> inputs,
                             Warnings& warnings) {
   return CsvTimeline(file, inputs, warnings).read();
@@ -193,9 +212,7 @@ Timeline parse_csv_timeline(const std::shared_ptr<const SourceFile>& file, std::
 
 Timeline read_timeline(const std::filesystem::path& path, std::span<const Input> inputs, Warnings& warnings) {
   const std::shared_ptr<const SourceFile> file = read_text_file(path);
-  const std::string extension = lower_case(path.extension().string());
-  if (extension == ".csv" || extension == ".tsv" || extension == ".txt")
-    return parse_csv_timeline(file, inputs, warnings);
+  if (is_csv_timeline(path)) return parse_csv_timeline(file, inputs, warnings);
   const Value document = parse_yaml(file);
   if (document.is_scalar())
     document.fail("a timeline is a YAML map of keys", "if this is a table, let its name end in .csv");

@@ -9,8 +9,8 @@
 
 #include "base/hasher.h"
 #include "base/text.h"
-#include "io/csv_reader.h"
 #include "io/text_file.h"
+#include "io/timeline_file.h"
 #include "io/yaml.h"
 #include "timeline/load.h"
 
@@ -24,26 +24,6 @@ double last_key_time(const Value& curve) {
   return last.is_list() && !last.items().empty() ? last.items()[0].number() : 0;
 }
 
-double last_row_time(const std::shared_ptr<const SourceFile>& file) {
-  for (const char delimiter : {',', ';', '\t'}) {
-    CsvReader reader(file, delimiter);
-    std::optional<size_t> column;
-    double last = 0;
-    for (std::vector<CsvCell> row; reader.next(row);) {
-      if (column && *column < row.size()) {
-        std::string& text = row[*column].text;
-        std::replace(text.begin(), text.end(), ',', '.');
-        last = std::max(last, parse_number(text).value_or(0));
-      }
-      for (size_t i = 0; !column && i < row.size(); ++i) {
-        if (same_letters(row[i].text, "time")) column = i;
-      }
-    }
-    if (column) return last;
-  }
-  return 0;
-}
-
 void read_timing(const Value& keys, Timeline& timeline) {
   const auto given = [&](const char* key) { return keys.find(key) != nullptr && !keys.find(key)->is_null(); };
   if (given("duration")) timeline.duration = keys.find("duration")->number(0);
@@ -54,8 +34,7 @@ void read_timing(const Value& keys, Timeline& timeline) {
 std::shared_ptr<const Timeline> read_outline(const std::filesystem::path& path) {
   const auto outline = std::make_shared<Timeline>();
   const std::shared_ptr<const SourceFile> file = read_text_file(path);
-  const std::string extension = lower_case(path.extension().string());
-  if (extension == ".csv" || extension == ".tsv" || extension == ".txt") {
+  if (is_csv_timeline(path)) {
     outline->last_moment = last_row_time(file);
     return outline;
   }

@@ -72,6 +72,18 @@ output: {type: two_bone_ik, base: {type: mirror, pose: added}, chain: [upper_arm
   CHECK(!says(head, "then turns"));
 }
 
+TEST_CASE("explain gives a section's state_time in seconds of the run, though its rate has changed") {
+  const std::string graph = R"(
+inputs: {go: trigger, pace: float}
+output:
+  type: slot
+  source: idle
+  montages:
+    m: {clip: reload, play: go, rate: pace, sections: {a: {start: 0, jumps: [{to: b, when: state_time > 5}]}, b: {start: 1.5}}}
+)";
+  CHECK(says(explained(graph, "triggers: {go: [0]}\ncurves: {pace: [[0, 1], [0.5, 0.25]]}", 10), "=>  1 > 5"));
+}
+
 TEST_CASE("explain needs no timeline, and takes a frame as --from does") {
   const MannequinProject project("output: walk");
   const Finished alone = project.run({"explain", "graph.yaml", "--frame", "12f"});

@@ -177,6 +177,22 @@ output: {type: switch, poses: [flicker, fall], index: on, duration: 0}
   CHECK(project.run({"verify", "found/manifest.yaml"}).status == 0);
 }
 
+TEST_CASE("explore heeds a silence on the node that a machine is written in") {
+  const bool silenced = GENERATE(false, true);
+  const MannequinProject project(all_inputs + "output:\n  silence: [pop" + (silenced ? ", thrash" : "") + R"(]
+  type: lerp
+  value: 0
+  poses:
+    - type: state_machine
+      states:
+        a: {pose: idle, transitions: [{to: b, when: x > 3}]}
+        b: {pose: walk, transitions: [{to: a, when: x < 3.01}]}
+)");
+  const Finished done = project.run({"explore", "graph.yaml", "-o", "found"});
+  REQUIRE(done.status != 2);
+  CHECK(says(done.out, "[thrash]") != silenced);
+}
+
 TEST_CASE("explore finds each node's pop, and does not blame a node for a number that jumps") {
   const MannequinProject project(all_inputs + R"(
 nodes:

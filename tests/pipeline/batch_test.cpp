@@ -103,6 +103,7 @@ TEST_CASE("a job's frames are known from any kind of timeline, with no graph") {
       GENERATE(table<std::string, std::string>({{"long.yaml", "duration: 1\nfps: 600"},
                                                 {"long.yaml", "curves: {a: {keys: [[0, 0], [20, 1]]}}"},
                                                 {"long.yaml", "triggers: {fire: [20, 1]}"},
+                                                {"long.csv", "Time (s)|a\n0|0\n20|1\n"},
                                                 {"long.csv", "a;Time\n0;0\n1;20,5\n"}}));
   project.write(file, text);
   const Manifest manifest(

@@ -78,7 +78,7 @@ class Judge {
     const double speed = std::max(montage.clip->rate * montage.rate.number(values_), 1e-9);
     for (const PlayReport& play : report.clips) {
       if (play.clip != montage.clip) continue;
-      values_.slots[Values::state_time_slot] = (play.time - section.start) / speed;
+      values_.slots[Values::state_time_slot] = play.section_time;
       values_.slots[Values::time_remaining_slot] = (section.end - play.time) / speed;
     }
     for (const Section::Jump& jump : section.jumps) {

@@ -37,10 +37,10 @@ std::vector<Sighting> thrash_in(const Stage& stage, const Timeline& timeline) {
     const auto count = static_cast<int64_t>(states.size());
     if (count < std::clamp<int64_t>(second, 2, 7) || states.size() == distinct.size()) continue;
     const auto& machine = static_cast<const StateMachine&>(*stage.graph.nodes[id]);
-    const auto silences = [](const std::vector<std::string>& codes) {
-      return std::count(codes.begin(), codes.end(), "thrash") > 0;
-    };
-    if (silences(machine.silenced) || silences(stage.graph.silenced)) continue;
+    const std::vector<std::string>& everywhere = stage.graph.silenced;
+    if (std::count(everywhere.begin(), everywhere.end(), "thrash") > 0 ||
+        Collector(stage.graph).silences(machine, "thrash"))
+      continue;
     const std::string names = listed({distinct.begin(), distinct.end()});
     found.push_back({{machine.place,
                       fmt::format("\"{}\" goes round {} with {} transitions a second while no input changes",

@@ -59,7 +59,7 @@ void Walk::look_ahead(const TickReport& report) {
           const Section& section = montage.sections[i];
           if (montage.name != node.state || section.name != node.section) continue;
           places[slot->id] = section_place(play.part, i);
-          now = {(play.time - section.start) / speed, (section.end - play.time) / speed};
+          now = {play.section_time, (section.end - play.time) / speed};
         }
       }
     }

@@ -277,7 +277,8 @@ void Slot::report(Control& control, NodeReport& report) const {
   for (const Lane* lane : {&memory.added, &memory.plain}) {
     for (const Play& play : lane->plays) {
       const Montage& montage = montages[play.montage];
-      report.clips.push_back({montage.clip, play.time, lane->crossfade.weight_of(play.id), play.montage});
+      report.clips.push_back(
+          {montage.clip, play.time, lane->crossfade.weight_of(play.id), play.montage, play.section_time});
       const auto is_it = [&](const NamedNumber& each) { return each.name == montage.name; };
       if (std::none_of(report.weights.begin(), report.weights.end(), is_it)) {
         report.weights.push_back({montage.name, part_weight(control, play.montage)});

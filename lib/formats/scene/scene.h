@@ -44,6 +44,7 @@ struct TakeInfo {
   std::string name;
   double duration = 0;
   double frame_rate = 0;  // the file's own, or 0 if it states none
+  double start = 0;       // seconds on the file's own time line, at the take's time 0
 };
 
 // An imported file, converted to metres and +Y up. Takes and meshes are converted when asked for, since most runs need
@@ -69,6 +70,7 @@ class Scene {
   double metres_per_unit = 1;     // of the file, before conversion
   std::string up_axis = "+y";     // of the file, before conversion
   bool space_is_guessed = false;  // the format states neither
+  int top_nodes = 0;              // of an FBX file, whether they are joints or not
   Skeleton skeleton;
   Corrections skeleton_corrections;          // those that make the rest pose other than 1.0's was
   std::vector<TakeInfo> takes;               // in the file's order, with unique names

@@ -23,7 +23,8 @@ class FbxScene : public Scene {
     metres_per_unit = contents_.settings.metres_per_unit;
     up_axis = contents_.settings.up_axis;
     skeleton = contents_.skeleton;
-    for (const TakeSpan& span : contents_.takes) takes.push_back(span.info);
+    for (const Node& node : contents_.nodes) top_nodes += node.parent < 0;
+    for (const TakeSpan& span : contents_.takes) takes.emplace_back(span.info).start = span.start;
     skeleton_corrections = corrections_of_rest(contents_);
     for (const Warnings& found : {signs_of_damage(contents_.document), contents_.document.translation_warnings(),
                                   unhonoured_features(contents_)}) {

@@ -107,6 +107,36 @@ inline void add_in_mesh(const PoseLayout& layout, const Hierarchy& tree, const f
   }
 }
 
+inline void subtract_in_joint(const PoseLayout& layout, const float* pose, const float* reference, float* out) {
+  for (int lane = 0; lane < layout.blocks * lanes; lane += width) {
+    const int at = PoseLayout::lane_rotation(lane);
+    const Rotations own = load_rotations(pose + at), from = load_rotations(reference + at);
+    store_rotations(choose(same_turn(own, from), no_rotations(), product(inverses(from), own)), out + at);
+  }
+  for (int i = layout.first_group(); i < layout.active_floats(); i += width)
+    store(load(pose + i) - load(reference + i), out + i);
+}
+
+inline void add_in_joint(const PoseLayout& layout, const float* base, const float* difference, const float* shares,
+                         float weight, float* out) {
+  const int joint_lanes = layout.blocks * lanes, curves = layout.curve(0), end = layout.active_floats();
+  const auto add_row = [&](int i, Floats share)
+                           HWY_ATTR { store(load(base + i) + load(difference + i) * share, out + i); };
+  for (int lane = 0; lane < joint_lanes; lane += width) {
+    const int at = PoseLayout::lane_rotation(lane);
+    const Floats share = load(shares + lane) * all(weight);
+    const Rotations own = load_rotations(base + at), turn = load_rotations(difference + at);
+    const Rotations part = unit({turn.x * share, turn.y * share, turn.z * share, turn.w});
+    const Choice still = hn::Or(share == all(0), equal(turn, no_rotations()));
+    store_rotations(choose(still, own, unit_again(product(own, part))), out + at);
+    for (const int first : {layout.lane_translation(lane), layout.lane_scale(lane)}) {
+      if (first >= end) break;
+      for (int i = first; i < first + group_floats; i += lanes) add_row(i, share);
+    }
+  }
+  for (int i = curves; i < end; i += width) add_row(i, load(shares + joint_lanes + i - curves) * all(weight));
+}
+
 }  // namespace posebake::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -31,8 +31,9 @@ constexpr auto digest = digest_avx2;
 constexpr auto digest = digest_baseline;
 #endif
 
-constexpr Kernels table{"",    mix,           subtract, subtract_in_mesh, add,          add_in_mesh,
-                        layer, layer_in_mesh, to_mesh,  settle,           follow_signs, digest};
+constexpr Kernels table{"",           mix,  subtract, subtract_in_mesh, add,     add_in_mesh, subtract_in_joint,
+                        add_in_joint, pick, layer,    layer_in_mesh,    to_mesh, settle,      follow_signs,
+                        digest};
 
 }  // namespace posebake::HWY_NAMESPACE
 

@@ -73,6 +73,15 @@ struct Kernels {
   void (*add_in_mesh)(const PoseLayout&, const Hierarchy&, const float* base, const float* difference, float weight,
                       float* scratch, float* out);
 
+  // The same in each joint's own axes: the turn is reference^-1 * pose, and follows the base's. Scales differ by a sum.
+  // A part of a turn has its x, y and z times `weight` times `shares`, which are as for `layer`.
+  void (*subtract_in_joint)(const PoseLayout&, const float* pose, const float* reference, float* out);
+  void (*add_in_joint)(const PoseLayout&, const float* base, const float* difference, const float* shares, float weight,
+                       float* out);
+
+  // Each float from `pose` where that of `wanted` is not 0, and else from `base`.
+  void (*pick)(const PoseLayout&, const float* base, const float* pose, const float* wanted, float* out);
+
   // Blends `pose` over `base` by `weight` times `shares`: a float for each lane of the blocks, then of the curves.
   void (*layer)(const PoseLayout&, const float* base, const float* pose, const float* shares, float weight, float* out);
   void (*layer_in_mesh)(const PoseLayout&, const Hierarchy&, const float* base, const float* pose, const float* shares,

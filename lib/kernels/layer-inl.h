@@ -49,6 +49,11 @@ inline void layer(const PoseLayout& layout, const float* base, const float* pose
   layer_rows<true>(layout, base, pose, shares, weight, out);
 }
 
+inline void pick(const PoseLayout& layout, const float* base, const float* pose, const float* wanted, float* out) {
+  for (int i = 0; i < layout.active_floats(); i += width)
+    store(hn::IfThenElse(load(wanted + i) == all(0), load(base + i), load(pose + i)), out + i);
+}
+
 // A joint that, like its parent, is all base or all layer has the same local rotation in either space. The others are
 // done again in mesh space; `tree` need only list them and their ancestors.
 inline void layer_in_mesh(const PoseLayout& layout, const Hierarchy& tree, const float* base, const float* pose,

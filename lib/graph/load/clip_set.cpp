@@ -21,6 +21,9 @@ void note_channels(const Take& take, const Skeleton& skeleton, GraphClip& clip) 
       clip.first_resting_joint = joint;
     }
   }
+  clip.keyed.reserve(take.joints.size());
+  for (const JointTracks& tracks : take.joints)
+    clip.keyed.push_back({!tracks.translation.empty(), !tracks.rotation.empty(), !tracks.scale.empty()});
   for (size_t curve = 0; curve < take.curves.size(); ++curve) {
     if (!take.curves[curve].empty()) clip.animated_curves.push_back(static_cast<int>(curve));
   }

@@ -36,6 +36,11 @@ struct GraphClip {
     double start = 0, end = 0, first_key = 0;
   };
 
+  // The channels of one joint that it has keys for.
+  struct Keyed {
+    bool translation, rotation, scale;
+  };
+
   std::string name;
   Place place;
   std::string file;  // as written
@@ -54,6 +59,7 @@ struct GraphClip {
   std::vector<std::string> unbound;  // joints and curves that it moves and the skeleton lacks
   Corrections corrections;
   TakeTimes in_take;
+  std::vector<Keyed> keyed;  // for each joint
   std::vector<int> animated_curves;
   int first_resting_joint = -1;  // one with a channel that holds a rest value other than the identity
 };

@@ -107,19 +107,20 @@ Command bake_command() {
       "Run a graph and write the animation",
       {"posebake bake hero.yaml sprint.yaml -o sprint.glb",
        "posebake bake hero.yaml --set speed=4 --duration 2 --hash"},
-      Options{{"GRAPH", nullptr, "the graph, a YAML file", Option::Count::required},
-              {"TIMELINE", nullptr, "its inputs over time, YAML or CSV"},
-              {"-o,--out", "FILE", "where to write; the extension picks the format, and - is standard output"},
-              {"--format", "glb|gltf|fbx|bvh|csv", "the format, whatever the extension"},
-              {"--hash", nullptr, "print one digest of all the poses"},
-              {"--no-mesh", nullptr, "leave out the skeleton file's meshes and materials"},
-              {"--space", "local|model", "in csv, transforms relative to the parent (default) or to the model"},
-              {"--units", "m|cm", "the unit of length in csv, fbx and bvh (default: m)"},
-              {"--up", "y|z", "the up axis in csv, fbx and bvh (default: y)"},
-              {"--reduce", "METRES", "drop keys while no joint deviates by more than this"},
-              {"--curves", "FILE", "also write morph weights and other named curves as csv"},
-              {"--depfile", "FILE", "list the files that were read, in Make's syntax"},
-              {"--depfile-for", "make|ninja", "whose escapes it has: Make's (default), or those of Ninja and CMake"}} +
+      Options{
+          {"GRAPH", nullptr, "the graph: a YAML file, a Godot scene or a Unity controller", Option::Count::required},
+          {"TIMELINE", nullptr, "its inputs over time, YAML or CSV"},
+          {"-o,--out", "FILE", "where to write; the extension picks the format, and - is standard output"},
+          {"--format", "glb|gltf|fbx|bvh|csv", "the format, whatever the extension"},
+          {"--hash", nullptr, "print one digest of all the poses"},
+          {"--no-mesh", nullptr, "leave out the skeleton file's meshes and materials"},
+          {"--space", "local|model", "in csv, transforms relative to the parent (default) or to the model"},
+          {"--units", "m|cm", "the unit of length in csv, fbx and bvh (default: m)"},
+          {"--up", "y|z", "the up axis in csv, fbx and bvh (default: y)"},
+          {"--reduce", "METRES", "drop keys while no joint deviates by more than this"},
+          {"--curves", "FILE", "also write morph weights and other named curves as csv"},
+          {"--depfile", "FILE", "list the files that were read, in Make's syntax"},
+          {"--depfile-for", "make|ninja", "whose escapes it has: Make's (default), or those of Ninja and CMake"}} +
           part_options() + scenario_options(),
       on_asked_threads<run_bake>};
 }

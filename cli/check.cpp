@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/assertions.h"
 #include "commands/check/formats.h"
+#include "project/graph_search.h"
 #include "running.h"
 #include "text/wording.h"
 
@@ -23,11 +25,38 @@ FindingsFormat findings_format_of(const Arguments& arguments) {
                                     : FindingsFormat::text;
 }
 
+// Of the files that were given, the last is the timeline unless it is a graph, a folder, or the only one.
+Arguments with_timeline_apart(Arguments arguments) {
+  std::vector<std::string>& files = arguments.given["GRAPH"];
+  std::error_code unknown;
+  if (files.size() > 1 && !std::filesystem::is_directory(files.back(), unknown) && !is_graph_file(files.back())) {
+    arguments.given["TIMELINE"] = {files.back()};
+    files.pop_back();
+  }
+  return arguments;
+}
+
+Paths graphs_to_check(const Arguments& arguments, const Importing& importing) {
+  Paths graphs;
+  for (const std::string& given : arguments.all("GRAPH")) {
+    std::error_code unknown;
+    const Paths found = std::filesystem::is_directory(given, unknown) ? graphs_under(given, importing) : Paths{given};
+    if (found.empty()) {
+      throw Error(Place::of_file(given), "this folder has no graph",
+                  "looked for YAML graphs, Godot scenes with an AnimationTree, and Unity controllers");
+    }
+    graphs.insert(graphs.end(), found.begin(), found.end());
+  }
+  return graphs;
+}
+
 // Adds to `findings` as it goes, so that those of the graph are kept if the run stops.
-void gather_findings(const Arguments& arguments, Findings& findings) {
-  const std::shared_ptr<const LoadedGraph> loaded = graph_of(arguments);
+void gather_findings(const std::filesystem::path& path, Importing& importing, const Arguments& arguments,
+                     Findings& findings) {
+  const std::shared_ptr<const LoadedGraph> loaded = graph_at(path, importing, arguments, true);
   const Graph& graph = *loaded->graph;
   findings = merged(graph_findings(graph), warning_findings(graph, loaded->warnings));
+  findings = merged(findings, warning_findings(graph, loaded->missing));
   // The rest of the graph is left out on purpose.
   if (arguments.has("--output")) std::erase_if(findings, [](const Finding& f) { return f.code == "unused-node"; });
   const Scenario scenario(loaded, request_of(arguments));
@@ -55,23 +84,56 @@ void print_findings(const Findings& findings, FindingsFormat format) {
   print(text);
 }
 
-int run_check(const Arguments& arguments) {
-  const FindingsFormat format = findings_format_of(arguments);
-  Findings findings;
-  try {
-    gather_findings(arguments, findings);
-  } catch (const Error& error) {
-    if (error.fault() != Fault::input) throw;
-    if (format != FindingsFormat::text)
-      findings.push_back(make_finding(
-          {bad_input_code, error.diagnostic().place, error.diagnostic().message, error.diagnostic().remedy}));
-    print_findings(findings, format);
-    throw;
+// The findings of several graphs. What two of them share through a file is said once.
+class FindingsOfAll {
+ public:
+  void add(const Findings& of_graph) {
+    std::set<std::string> own;
+    for (const Finding& finding : of_graph) {
+      std::string identity = finding.place.to_string() + finding.headline();
+      if (!earlier_.contains(identity)) findings.push_back(finding);
+      own.insert(std::move(identity));
+    }
+    earlier_.merge(own);
   }
+
+  Findings findings;
+
+ private:
+  std::set<std::string> earlier_;
+};
+
+int run_check(const Arguments& given) {
+  const Arguments arguments = with_timeline_apart(given);
+  const FindingsFormat format = findings_format_of(arguments);
+  Importing importing(search_paths_of(arguments), import_options_of(arguments));
+  const Paths graphs = graphs_to_check(arguments, importing);
+  FindingsOfAll all;
+  std::vector<Diagnostic> errors;
+  for (const std::filesystem::path& graph : graphs) {
+    Findings findings;
+    try {
+      gather_findings(graph, importing, arguments, findings);
+    } catch (const Error& error) {
+      if (error.fault() != Fault::input) throw;
+      const Diagnostic& cause = errors.emplace_back(error.diagnostic());
+      if (format != FindingsFormat::text)
+        findings.push_back(make_finding({bad_input_code, cause.place, cause.message, cause.remedy}));
+    }
+    all.add(findings);
+  }
+  Findings& findings = all.findings;
   if (arguments.has("--strict")) make_strict(findings);
   print_findings(findings, format);
-  print_status(fmt::format("{}, {}, {}", counted_findings(findings, Severity::error),
-                           counted_findings(findings, Severity::warning), counted_findings(findings, Severity::note)));
+  for (const Diagnostic& error : errors) print_diagnostic(error, "error");
+  if (!errors.empty()) {
+    if (graphs.size() > 1)
+      print_status(fmt::format("{} of {} could not be checked", errors.size(), counted(graphs.size(), "graph")));
+    return static_cast<int>(Fault::input);
+  }
+  print_status(fmt::format("{}, {}, {}{}", counted_findings(findings, Severity::error),
+                           counted_findings(findings, Severity::warning), counted_findings(findings, Severity::note),
+                           graphs.size() > 1 ? fmt::format(" in {} graphs", graphs.size()) : ""));
   return has_fault(findings) ? found_something : done;
 }
 
@@ -80,9 +142,12 @@ int run_check(const Arguments& arguments) {
 Command check_command() {
   return {"check",
           "Find faults in a graph, and in a run of it",
-          {"posebake check hero.yaml", "posebake check hero.yaml sprint.yaml --sarif > findings.sarif"},
-          Options{{"GRAPH", nullptr, "the graph, a YAML file", Option::Count::required},
-                  {"TIMELINE", nullptr, "its inputs over time; with this or --duration, the run is checked too"},
+          {"posebake check hero.yaml", "posebake check hero.yaml sprint.yaml --sarif > findings.sarif",
+           "posebake check Assets"},
+          Options{{"GRAPH", nullptr,
+                   "graphs or folders of them, and then a timeline; with that or --duration, the run is checked too",
+                   Option::Count::at_least_one},
+                  {"--silence", "CODE", "do not report findings of this code", Option::Count::any},
                   {"--strict", nullptr, "make warnings of the notes that are faults, and of warnings from loading"},
                   {"--json", nullptr, "print the findings as JSON"},
                   {"--sarif", nullptr, "print the findings as SARIF 2.1.0"}} +

@@ -33,7 +33,8 @@ Command explain_command() {
           "Say what a graph did on one frame, and why",
           {"posebake explain hero.yaml sprint.yaml --frame 120",
            "posebake explain hero.yaml sprint.yaml --frame 120 --joint Spine"},
-          Options{{"GRAPH", nullptr, "the graph, a YAML file", Option::Count::required},
+          Options{{"GRAPH", nullptr, "the graph: a YAML file, a Godot scene or a Unity controller",
+                   Option::Count::required},
                   {"TIMELINE", nullptr, "its inputs over time, YAML or CSV"},
                   {"--frame", "N", "the frame, counting from 0", Option::Count::required},
                   {"--joint", "NAME", "also say which clips and layers made this joint's pose"}} +

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engines/engines.h"
 #include "folders.h"
 #include "platform/system.h"
 #include "project/manifest.h"
@@ -76,13 +77,16 @@ int run_explore(const Arguments& arguments) {
   ExploreOptions options{.kernels = &kernels_of(arguments), .taken_names = users_files(folder)};
   if (arguments.has("--seed")) options.seed = arguments.value("--seed").integer(0, INT32_MAX);
   if (arguments.has("--effort")) options.effort = arguments.value("--effort").integer(1, 1000);
-  const Scenario scenario(graph_of(arguments), request_of(arguments));
+  const Scenario scenario(graph_of(arguments, true), request_of(arguments));
   print_warnings(scenario.loaded->warnings);
+  print_warnings(scenario.loaded->missing);
   const Exploration exploration(scenario, options);
 
   std::map<std::filesystem::path, std::string> files;
+  const GraphAddress graph(arguments.text("GRAPH"));
+  const std::string skeleton = arguments.has("--skeleton") ? path_from(folder, arguments.text("--skeleton")) : "";
   files[manifest] =
-      exploration.manifest(path_from(folder, arguments.text("GRAPH")), arguments.text("--output"),
+      exploration.manifest(graph.in(path_from(folder, graph.file)), skeleton, arguments.text("--output"),
                            kept_jobs(manifest, options.taken_names), overridden_constants(scenario, arguments));
   std::vector<std::vector<std::string>> rows;
   std::string problems;
@@ -101,9 +105,10 @@ int run_explore(const Arguments& arguments) {
   std::string next = "posebake verify " + shell_word(manifest) + " --update";
   for (const std::filesystem::path& path : search_paths_of(arguments)) next += " --search-path " + shell_word(path);
   const std::string summary = exploration.coverage.summary();
-  print(fmt::format("{}{}{} in {}:\n{}\nCoverage: {}\nKeep their poses as goldens with:\n  {}\n", problems,
+  print(fmt::format("{}{}{} in {}:\n{}\nCoverage: {}\n{} their poses as goldens with:\n  {}\n", problems,
                     problems.empty() ? "" : "\n", counted(rows.size(), "timeline"), shell_word(folder),
                     aligned(rows, "  "), summary.empty() ? "the graph has no states, samples or montages" : summary,
+                    scenario.loaded->missing.empty() ? "Keep" : "Only the logic ran. Once nothing is missing, keep",
                     next));
   return problems.empty() ? done : found_something;
 }
@@ -114,7 +119,8 @@ Command explore_command() {
   return {"explore",
           "Search for timelines that cover a graph, and for ones that break it",
           {"posebake explore hero.yaml -o suite", "posebake explore hero.yaml -o suite --seed 7 --effort 10"},
-          Options{{"GRAPH", nullptr, "the graph, a YAML file", Option::Count::required},
+          Options{{"GRAPH", nullptr, "the graph: a YAML file, a Godot scene or a Unity controller",
+                   Option::Count::required},
                   {"-o,--out", "DIR", "the folder for the timelines and manifest.yaml", Option::Count::required},
                   {"--seed", "N", "the same seed gives the same files (default: 1)"},
                   {"--effort", "N", "try N times as long before giving up (default: 1)"}} +

@@ -54,14 +54,15 @@ Command report_command() {
       "report",
       "Write a run as one HTML page to play and scrub, or a graph as a diagram",
       {"posebake report hero.yaml sprint.yaml -o sprint.html", "posebake report hero.yaml -o hero.dot"},
-      Options{{"GRAPH", nullptr, "the graph, a YAML file", Option::Count::required},
-              {"TIMELINE", nullptr, "its inputs over time, YAML or CSV; a diagram needs none"},
-              {"-o,--out", "FILE", "where to write: .html, .dot for Graphviz or .mmd for Mermaid; - is standard output",
-               Option::Count::required},
-              {"--format", "html|dot|mmd", "the format, whatever the extension"},
-              {"--no-mesh", nullptr, "show the skeleton only"},
-              {"--from", "SECONDS", "show only from this time, or from a frame, as in 120f"},
-              {"--to", "SECONDS", "show only up to this time or frame"}} +
+      Options{
+          {"GRAPH", nullptr, "the graph: a YAML file, a Godot scene or a Unity controller", Option::Count::required},
+          {"TIMELINE", nullptr, "its inputs over time, YAML or CSV; a diagram needs none"},
+          {"-o,--out", "FILE", "where to write: .html, .dot for Graphviz or .mmd for Mermaid; - is standard output",
+           Option::Count::required},
+          {"--format", "html|dot|mmd", "the format, whatever the extension"},
+          {"--no-mesh", nullptr, "show the skeleton only"},
+          {"--from", "SECONDS", "show only from this time, or from a frame, as in 120f"},
+          {"--to", "SECONDS", "show only up to this time or frame"}} +
           scenario_options(),
       on_asked_threads<run_report>};
 }

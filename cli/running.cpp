@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "formats/scene/source_space.h"
 #include "platform/machine.h"
+#include "project/includes.h"
 #include "project/input_survey.h"
 #include "text/yaml.h"
 
@@ -47,10 +48,14 @@ Options machine_options() {
           {"--simd", "NAME", "auto (default), scalar, or an instruction set such as avx2; all give the same bytes"}};
 }
 
+Options graph_file_options() {
+  return {{"--skeleton", "FILE", "the character, in place of the graph's or where an engine's graph names none"},
+          {"--search-path", "DIR", "a further folder to look for a graph's files in", Option::Count::any}};
+}
+
 Options graph_options() {
-  return Options{{"--output", "POSE", "run this node or clip alone, in place of the graph's output"},
-                 {"--search-path", "DIR", "a further folder to look for a graph's files in", Option::Count::any}} +
-         reader_options() + machine_options();
+  return Options{{"--output", "POSE", "run this node or clip alone, in place of the graph's output"}} +
+         graph_file_options() + reader_options() + machine_options();
 }
 
 Options scenario_options() {
@@ -90,15 +95,27 @@ int threads_of(const Arguments& arguments) {
   return asked > 0 ? asked : default_threads();
 }
 
-std::shared_ptr<const LoadedGraph> graph_of(const Arguments& arguments) {
+std::shared_ptr<const LoadedGraph> graph_of(const Arguments& arguments, bool logic_will_do) {
   if (arguments.may_write) {
     survey_documents(run_files(), {arguments.text("GRAPH"), arguments.text("TIMELINE")}, search_paths_of(arguments),
                      import_options_of(arguments));
+    if (arguments.has("--skeleton"))
+      survey_scenes(run_files(), {arguments.text("--skeleton")}, import_options_of(arguments));
   }
   Importing importing(search_paths_of(arguments), import_options_of(arguments));
-  const std::filesystem::path graph = arguments.text("GRAPH");
-  const GraphChanges changes{
-      {}, arguments.value("--output"), constants_among(settings_of(arguments), graph, importing)};
+  return graph_at(arguments.text("GRAPH"), importing, arguments, logic_will_do);
+}
+
+std::shared_ptr<const LoadedGraph> graph_at(const std::filesystem::path& graph, Importing& importing,
+                                            const Arguments& arguments, bool logic_will_do) {
+  GraphChanges changes{
+      {}, arguments.value("--output"), constants_among(settings_of(arguments), graph, importing), logic_will_do};
+  for (const char* option : {"--skeleton", "--silence"}) {
+    const Place place = Place::of_file(option);
+    for (const std::string& text : arguments.all(option))
+      changes.keys =
+          laid_over(changes.keys, Value::map({{Value::scalar(option + 2, place), Value::scalar(text, place)}}, place));
+  }
   return std::make_shared<LoadedGraph>(load_graph(graph, importing, changes));
 }
 

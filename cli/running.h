@@ -9,12 +9,13 @@
 // The options that several commands share, and what they mean.
 namespace posebake::cli {
 
-Options reader_options();    // --importer, --allow-outside-files
-Options import_options();    // those, --source-units and --source-up: for commands that take a scene
-Options machine_options();   // --threads, --simd
-Options graph_options();     // the reader's, the machine's, --search-path and --output
-Options scenario_options();  // all of those, --fps, --duration, --tick-rate and --set
-Options part_options();      // --from, --to, --in-place and --in-world
+Options reader_options();      // --importer, --allow-outside-files
+Options import_options();      // those, --source-units and --source-up: for commands that take a scene
+Options machine_options();     // --threads, --simd
+Options graph_file_options();  // --skeleton, --search-path
+Options graph_options();       // those, the reader's, the machine's and --output
+Options scenario_options();    // all of those, --fps, --duration, --tick-rate and --set
+Options part_options();        // --from, --to, --in-place and --in-world
 
 ImportOptions import_options_of(const Arguments& arguments);
 Paths search_paths_of(const Arguments& arguments);
@@ -32,7 +33,9 @@ int on_asked_threads(const Arguments& arguments) {
 }
 
 // These read GRAPH and TIMELINE. They leave the warnings to the caller.
-std::shared_ptr<const LoadedGraph> graph_of(const Arguments& arguments);
+std::shared_ptr<const LoadedGraph> graph_of(const Arguments& arguments, bool logic_will_do = false);
+std::shared_ptr<const LoadedGraph> graph_at(const std::filesystem::path& graph, Importing& importing,
+                                            const Arguments& arguments, bool logic_will_do);
 ScenarioRequest request_of(const Arguments& arguments);
 
 // Both, with their warnings printed.

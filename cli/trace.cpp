@@ -39,11 +39,12 @@ Command trace_command() {
       "Run a graph and write what it did on every frame",
       {"posebake trace hero.yaml sprint.yaml -o sprint.jsonl",
        "posebake trace hero.yaml sprint.yaml -o - --format csv --only speed,body.state,events"},
-      Options{{"GRAPH", nullptr, "the graph, a YAML file", Option::Count::required},
-              {"TIMELINE", nullptr, "its inputs over time, YAML or CSV"},
-              {"-o,--out", "FILE", "where to write, .jsonl or .csv; - is standard output", Option::Count::required},
-              {"--format", "jsonl|csv", "the format, whatever the extension"},
-              {"--only", "FIELDS", "just these fields, with commas between; * matches any text", Option::Count::any}} +
+      Options{
+          {"GRAPH", nullptr, "the graph: a YAML file, a Godot scene or a Unity controller", Option::Count::required},
+          {"TIMELINE", nullptr, "its inputs over time, YAML or CSV"},
+          {"-o,--out", "FILE", "where to write, .jsonl or .csv; - is standard output", Option::Count::required},
+          {"--format", "jsonl|csv", "the format, whatever the extension"},
+          {"--only", "FIELDS", "just these fields, with commas between; * matches any text", Option::Count::any}} +
           part_options() + scenario_options(),
       on_asked_threads<run_trace>};
 }

@@ -95,12 +95,13 @@ Formulas::Formulas(const Program& program, bool settled) : settled_(settled) {
   for (const Input& input : program.inputs()) {
     const std::vector<std::string> parts = component_names(input.type());
     for (int part = 0; part < slots_of(input.type()); ++part) {
-      slots_[input.slot].push_back(add({.op = Op::read,
-                                        .slot = input.slot + part,
-                                        .is_bool = input.type() == Type::boolean,
-                                        .is_whole = input.steps(),
-                                        .range = input.type() == Type::rotator ? any_angle : Interval{},
-                                        .name = parts.empty() ? input.name : input.name + "." + parts[part]}));
+      slots_[input.slot].push_back(
+          add({.op = Op::read,
+               .slot = input.slot + part,
+               .is_bool = input.type() == Type::boolean,
+               .is_whole = input.steps() && (input.kind != Input::Kind::request || !input.options.empty()),
+               .range = input.type() == Type::rotator ? any_angle : Interval{},
+               .name = parts.empty() ? input.name : input.name + "." + parts[part]}));
     }
   }
   // A variable's slot comes after those of the variables that it reads.

@@ -48,7 +48,7 @@ Dependence dependence_of(const Logic& logic, int quantity, const Program& progra
       const bool reads = part.op == Op::read;
       const Input* input = reads ? program.input_at(part.slot) : nullptr;
       dependence.on_graph |= part.op == Op::weight_of || (reads && part.slot < Values::first_free_slot);
-      dependence.on_moment |= part.op == Op::fired || (input != nullptr && input->kind == Input::Kind::trigger);
+      dependence.on_moment |= part.op == Op::fired || (input != nullptr && input->fires());
       if (reads && part.slot >= Values::first_free_slot) dependence.inputs.push_back(part.slot);
     }
   }

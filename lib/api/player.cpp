@@ -59,6 +59,7 @@ struct Player::Data {
     // A timeline checks a value, and wraps an angle.
     Timeline held;
     set_input(held, target, value);
+    for (const Trigger& request : held.triggers) state.player.set_part(*target.input, 0, request.firings[0].value);
     for (const Curve& curve : held.curves) {
       size_t key = 0;
       state.player.set_part(*target.input, curve.slot - target.input->slot, curve.at(0, key));

@@ -195,6 +195,7 @@ class Parser {
     if (token.kind == Token::Kind::symbol || token.kind == Token::Kind::end) unexpected("a value");
     ++next_;
     if (token.kind == Token::Kind::text) return add({.type = Type::text}, token.begin);
+    if (token.kind == Token::Kind::quoted_name) return named(token);
     if (token.kind == Token::Kind::name) return accept("(") ? call(token) : named(token);
     const std::optional<double> number = parse_number(token.spelling);
     if (!number) fail(token.begin, fmt::format("\"{}\" is not a finite number", shortened(token.spelling)), "");

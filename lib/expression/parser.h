@@ -20,7 +20,7 @@ class Scope {
 
   virtual ~Scope() = default;
 
-  // Throws an Error, at the place that it is given by `where`, for a name that it does not know.
+  // The name is as spelt, backticks included. Throws an Error, at the place that `where` gives, if it is unknown.
   virtual Meaning meaning_of(std::string_view name, const std::function<Place()>& where) = 0;
 };
 

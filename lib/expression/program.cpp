@@ -10,9 +10,6 @@
 namespace posebake {
 namespace {
 
-// In the order of their slots.
-const std::vector<std::string> built_in_names{"time", "dt", "state_time", "time_remaining"};
-
 bool reads_state(const Expression& expression, int term) {
   const Term& own = expression.terms[term];
   if (own.op == Op::read) return own.slot == Values::state_time_slot || own.slot == Values::time_remaining_slot;
@@ -40,10 +37,7 @@ void check_name(const Value& name) {
     name.fail(fmt::format("\"{}\" cannot be used in an expression", shortened(text)),
               "use letters, digits and _, and do not start with a digit");
   }
-  const auto is_it = [&](const char* word) { return same_letters(text, word); };
-  const auto words = {"true", "false", "and", "or", "not"};
-  if (std::count(built_in_names.begin(), built_in_names.end(), text) > 0 ||
-      std::any_of(words.begin(), words.end(), is_it)) {
+  if (is_reserved_word(text)) {
     name.fail(fmt::format("\"{}\" already has a meaning in expressions", text), "choose another name");
   }
 }
@@ -64,8 +58,8 @@ class Program::Names : public Scope {
   Names(const Program& program, Use use) : program_(program), use_(use) {}
 
   Meaning meaning_of(std::string_view name, const std::function<Place()>& where) override {
-    const auto found = program_.names_.find(name);
-    if (found != program_.names_.end()) return declared(found->second);
+    const auto found = program_.names_.find(unquoted_name(name));
+    if (found != program_.names_.end() && !is_reserved_word(name)) return declared(found->second);
     if (const auto constant = program_.constants_.find(name); constant != program_.constants_.end())
       return {.slot = -1, .type = Type::number, .constant = constant->second};
     const int slot = std::find(built_in_names.begin(), built_in_names.end(), name) - built_in_names.begin();
@@ -76,7 +70,7 @@ class Program::Names : public Scope {
       throw Error(where(), fmt::format("`{}` is known only in a transition's rule", name), "use it in `when`");
     }
     std::vector<std::string> known(built_in_names.begin(), built_in_names.begin() + (use_ == Use::rule ? 4 : 2));
-    for (const auto& entry : program_.names_) known.push_back(entry.first);
+    for (const auto& entry : program_.names_) known.push_back(quoted_name(entry.first));
     for (const auto& entry : program_.constants_) known.push_back(entry.first);
     throw Error(where(), fmt::format("no input or variable \"{}\"", shortened(name)), suggestion(name, known, "names"));
   }
@@ -90,7 +84,7 @@ class Program::Names : public Scope {
     }
     const Input& input = program_.inputs_[index];
     Meaning meaning{input.slot, input.type()};
-    if (input.kind == Input::Kind::trigger) meaning.triggers.push_back(input.slot);
+    if (input.fires()) meaning.triggers.push_back(input.slot);
     return meaning;
   }
 
@@ -100,11 +94,13 @@ class Program::Names : public Scope {
 
 Program::Program(const Value& inputs, const Value& variables, Constants constants) : constants_(std::move(constants)) {
   for (const Value::Entry& entry : inputs.entries()) {
+    if (unquoted_name(entry.name()) == entry.name()) check_name(entry.key);
     declare(entry.key, static_cast<int>(inputs_.size()), "an input");
     inputs_.push_back(Input::declared(entry));
     inputs_.back().slot = allocate(inputs_.back().type());
   }
   for (const Value::Entry& entry : variables.entries()) {
+    check_name(entry.key);
     declare(entry.key, static_cast<int>(inputs_.size() + variables_.size()), "a variable");
     variables_.push_back({entry.name(), entry.key.place()});
   }
@@ -112,13 +108,12 @@ Program::Program(const Value& inputs, const Value& variables, Constants constant
 }
 
 void Program::declare(const Value& name, int index, const char* kind) {
-  const std::string& text = name.text();
-  check_name(name);
+  const std::string text = unquoted_name(name.text());
   if (constants_.contains(text)) {
     name.fail(fmt::format("\"{}\" is both a constant and {}", text, kind), "rename one of them");
   }
   if (!names_.emplace(text, index).second) {
-    name.fail(fmt::format("\"{}\" is both an input and a variable", text), "rename one of them");
+    name.fail(fmt::format("\"{}\" is both an input and {}", text, kind), "rename one of them");
   }
 }
 
@@ -129,8 +124,9 @@ void Program::compile_variables(std::span<const Value::Entry> entries) {
     const std::vector<Token> tokens = tokenize(text, entries[index].value.place());
     for (size_t i = 0; i + 1 < tokens.size(); ++i) {
       const bool call_or_part = tokens[i + 1].spelling == "(" || (i > 0 && tokens[i - 1].spelling == ".");
-      const auto found = names_.find(tokens[i].spelling);
-      if (tokens[i].kind != Token::Kind::name || call_or_part || found == names_.end()) continue;
+      const auto found = names_.find(unquoted_name(tokens[i].spelling));
+      const bool is_name = tokens[i].kind == Token::Kind::name || tokens[i].kind == Token::Kind::quoted_name;
+      if (!is_name || call_or_part || found == names_.end()) continue;
       const size_t named = found->second;
       if (named >= inputs_.size() && variables_[named - inputs_.size()].slot < 0) return named - inputs_.size();
     }
@@ -221,8 +217,9 @@ Expression Program::compile(const Value& source, Type wanted, Use use) {
 }
 
 const Input* Program::input_at(int slot) const {
-  const auto found = std::find_if(inputs_.begin(), inputs_.end(), [&](const Input& i) { return i.slot == slot; });
-  return found == inputs_.end() ? nullptr : &*found;
+  const auto found =
+      std::partition_point(inputs_.begin(), inputs_.end(), [&](const Input& i) { return i.slot < slot; });
+  return found == inputs_.end() || found->slot != slot ? nullptr : &*found;
 }
 
 const Variable* Program::variable_at(int slot) const {

@@ -40,6 +40,13 @@ Token token_at(std::string_view text, size_t at, const Place& place) {
     }
     return token(Token::Kind::name, end, word);
   }
+  if (first == '`') {
+    size_t close = text.find(first, at + 1);
+    while (close != std::string_view::npos && text.substr(close, 2) == "``") close = text.find(first, close + 2);
+    if (close != std::string_view::npos)
+      return token(Token::Kind::quoted_name, close + 1, text.substr(at, close + 1 - at));
+    throw Error(place_within(place, text, at), "this backtick is never closed", "end the name with another");
+  }
   if (first == '"' || first == '\'') {
     const size_t close = text.find(first, at + 1);
     if (close != std::string_view::npos)
@@ -60,12 +67,12 @@ Token token_at(std::string_view text, size_t at, const Place& place) {
 }  // namespace
 
 std::vector<Token> tokenize(std::string_view text, const Place& place) {
-  if (const size_t at = text.find("\xC2\xA0"); at != std::string_view::npos) {
-    throw Error(place_within(place, text, at), "this is a no-break space", "type a plain space in its place");
-  }
   std::vector<Token> tokens;
   for (size_t at = 0; (at = text.find_first_not_of(" \t\r\n", at)) != std::string_view::npos; at = tokens.back().end) {
-    tokens.push_back(token_at(text, at, place));
+    const Token& token = tokens.emplace_back(token_at(text, at, place));
+    const size_t space = text.substr(at, token.end - at).find("\xC2\xA0");
+    if (space != std::string_view::npos && token.kind != Token::Kind::quoted_name)
+      throw Error(place_within(place, text, at + space), "this is a no-break space", "type a plain space in its place");
   }
   tokens.push_back({Token::Kind::end, {}, static_cast<uint32_t>(text.size()), static_cast<uint32_t>(text.size())});
   return tokens;
@@ -82,6 +89,27 @@ Place place_within(const Place& place, std::string_view text, size_t offset) {
 
 bool is_identifier(std::string_view name) {
   return !name.empty() && !is_digit(name[0]) && std::all_of(name.begin(), name.end(), is_name_byte);
+}
+
+bool is_reserved_word(std::string_view name) {
+  const auto words = {"true", "false", "and", "or", "not"};
+  return std::count(built_in_names.begin(), built_in_names.end(), name) > 0 ||
+         std::any_of(words.begin(), words.end(), [&](const char* word) { return same_letters(name, word); });
+}
+
+std::string quoted_name(std::string_view name) {
+  if (is_identifier(name) && !is_reserved_word(name) && name.find("\xC2\xA0") == std::string_view::npos)
+    return std::string(name);
+  std::string quoted = "`";
+  for (const char c : name) quoted.append(c == '`' ? 2 : 1, c);
+  return quoted + '`';
+}
+
+std::string unquoted_name(std::string_view spelling) {
+  if (spelling.size() < 2 || !spelling.starts_with('`') || !spelling.ends_with('`')) return std::string(spelling);
+  std::string name;
+  for (size_t at = 1; at + 1 < spelling.size(); at += spelling[at] == '`' ? 2 : 1) name += spelling[at];
+  return name;
 }
 
 }  // namespace posebake

@@ -92,6 +92,9 @@ struct NodeDescription {
   std::string pop_remedy =
       "give the change a `duration` or a `blend_in`, or smooth the value that steps with interp_to";
 
+  // What is wrong with it as it was written, for `check` to report under each one's code.
+  std::vector<Diagnostic> faults;
+
   // The structures that decide its weights, where it has them.
   const StateChart* chart = nullptr;
   const SampleLayout* space = nullptr;

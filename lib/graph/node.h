@@ -108,6 +108,9 @@ struct NodeType {
   const char* name;
   const Keys* keys;
   std::unique_ptr<Node> (*load)(NodeLoader& from);
+
+  // "godot.blend2" is what an engine's file is turned into, and no schema or hint offers it.
+  bool is_internal() const { return std::string_view(name).find('.') != std::string_view::npos; }
 };
 
 template <class Kind>

@@ -8,6 +8,7 @@
 
 #include "base/hasher.h"
 #include "base/text.h"
+#include "project/includes.h"
 #include "project/timeline_file.h"
 
 namespace posebake {
@@ -57,7 +58,7 @@ struct FinishedJob {
 GraphChanges changes_of(const Fields& job, Sources& sources, const Paths& search_paths) {
   GraphChanges changes = graph_changes_of(job);
   if (const Value* set = job.find("set"))
-    changes.constants = sources.constants_among(set->entries(), find_file(job["graph"], search_paths));
+    changes.constants = sources.constants_among(set->entries(), find_graph(job["graph"], search_paths));
   return changes;
 }
 
@@ -174,7 +175,7 @@ const Scenario& RunningJob::scenario() {
   // Outside the cache, which jobs that fail here share with each other.
   const GraphChanges changes = changes_of(keys, sources_, options_.search_paths);
   const std::shared_ptr<const LoadedGraph> loaded =
-      graph_.loaded->get({}, [&] { return sources_.graph(find_file(keys["graph"], options_.search_paths), changes); });
+      graph_.loaded->get({}, [&] { return sources_.graph(find_graph(keys["graph"], options_.search_paths), changes); });
   warnings.insert(warnings.end(), loaded->warnings.begin(), loaded->warnings.end());
   ScenarioRequest request = scenario_request_of(keys, options_.search_paths);
   const auto read = request.timeline.empty() ? nullptr : graph_.timeline(request.timeline, *loaded);

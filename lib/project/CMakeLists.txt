@@ -1,1 +1,1 @@
-posebake_layer(USES formats retarget LIBRARIES nlohmann_json::nlohmann_json TBB::tbb)
+posebake_layer(USES engines formats retarget LIBRARIES nlohmann_json::nlohmann_json TBB::tbb)

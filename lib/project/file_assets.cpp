@@ -48,16 +48,16 @@ std::vector<std::shared_ptr<const TakeFile>> FileAssets::open(std::span<const Va
   wanted.reserve(sources.size());
   for (const Value& source : sources)
     wanted.push_back(outline_.file_of(source, wanted.empty() ? nullptr : wanted.data(), importing_));
-  importing_.prefetch(wanted);
+  outline_.prefetch(wanted, importing_);
 
-  const std::shared_ptr<const Scene> stated_skeleton = importing_.scene(wanted[0].first, wanted[0].second);
+  const std::shared_ptr<const Scene> stated_skeleton = outline_.scene(wanted[0], importing_);
   const SourceSpace skeleton_space = space_of(sources[0]);
   std::map<std::tuple<const Scene*, std::optional<double>, std::optional<SourceUp>>, std::shared_ptr<const TakeFile>>
       opened;
   std::vector<std::shared_ptr<const TakeFile>> files;
   std::shared_ptr<const Scene> skeleton;
   for (size_t i = 0; i < sources.size(); ++i) {
-    const std::shared_ptr<const Scene> stated = importing_.scene(wanted[i].first, wanted[i].second);
+    const std::shared_ptr<const Scene> stated = outline_.scene(wanted[i], importing_);
     SourceSpace space = space_of(sources[i]);
     // What is said of the skeleton's file holds for its takes too.
     if (stated == stated_skeleton && !space.metres_per_unit) space.metres_per_unit = skeleton_space.metres_per_unit;

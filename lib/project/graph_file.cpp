@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "engines/engines.h"
 #include "project/file_assets.h"
 #include "project/includes.h"
 
@@ -48,6 +49,8 @@ class GraphLoader {
       : outline_(outline), importing_(importing), changes_(changes), assets_(outline, importing, loaded_.warnings) {}
 
   LoadedGraph load(const Value& document) {
+    loaded_.warnings = outline_.engine().warnings;
+    loaded_.missing = outline_.engine().missing;
     loaded_.graph =
         build_graph(with_new_constants(document, changes_.constants), changes_.output, assets_, loaded_.warnings);
     check_changed_clips(changes_.keys, outline_, *loaded_.graph);
@@ -98,7 +101,15 @@ std::optional<LoadedGraph> load_output_alone(const GraphOutline& outline, Import
   }
 }
 
+[[noreturn]] void refuse_missing(const Warnings& missing) {
+  Diagnostic first = missing[0];
+  if (missing.size() > 1) first.message += fmt::format(" (and {} more)", missing.size() - 1);
+  first.remedy += "\nno poses can be made without it; `inspect`, `check` and `explore` work on the logic alone";
+  throw Error(first);
+}
+
 LoadedGraph load_outlined(const GraphOutline& outline, Importing& importing, const GraphChanges& changes) {
+  if (!changes.logic_will_do && !outline.engine().missing.empty()) refuse_missing(outline.engine().missing);
   if (!changes.output.is_null()) {
     if (std::optional<LoadedGraph> alone = load_output_alone(outline, importing, changes)) return std::move(*alone);
   }
@@ -108,7 +119,7 @@ LoadedGraph load_outlined(const GraphOutline& outline, Importing& importing, con
 }  // namespace
 
 Value constants_among(std::span<const Value::Entry> set, const std::filesystem::path& graph, Importing& importing) {
-  if (set.empty()) return {};
+  if (set.empty() || engine_of(GraphAddress(graph.string()).file) != nullptr) return {};
   const std::shared_ptr<const GraphOutline> outline = importing.outline(graph, {});
   const Value* declared = outline->document().find("constants");
   if (declared == nullptr) return {};
@@ -122,7 +133,7 @@ Value constants_among(std::span<const Value::Entry> set, const std::filesystem::
 }
 
 LoadedGraph load_graph(const Value& document, Importing& importing, const GraphChanges& changes) {
-  return load_outlined(GraphOutline(document, {}, changes.keys, importing), importing, changes);
+  return load_outlined(GraphOutline(WholeGraph(document, changes.keys, importing)), importing, changes);
 }
 
 LoadedGraph load_graph(const std::filesystem::path& path, Importing& importing, const GraphChanges& changes) {

@@ -11,6 +11,7 @@ struct LoadedGraph {
   Paths files;        // what the result depends on
   Paths named_files;  // those, and all else that the graph names, played or not: no output may replace one
   Warnings warnings;
+  Warnings missing;         // an engine's skeleton or clips that were not found; empty unless `logic_will_do`
   Corrections corrections;  // by which the skeleton and the played clips differ from what 1.0 made of them
   Paths search_paths;       // which hold for its timelines too
 };
@@ -20,6 +21,9 @@ struct GraphChanges {
   Value keys;       // a map that is laid over the graph as an including file would be
   Value output;     // a pose to run alone
   Value constants;  // a map of new values for some of the graph's; see `constants_among`
+
+  // An engine's graph loads even if its skeleton or its clips are missing, though its poses then mean nothing.
+  bool logic_will_do = false;
 };
 
 // Of what --set or a job's `set` holds, the entries that name constants of this graph, as a map; null if there is none.

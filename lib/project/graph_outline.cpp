@@ -4,7 +4,6 @@
 
 #include "formats/scene/source_space.h"
 #include "graph/load/clip_keys.h"
-#include "project/includes.h"
 
 namespace posebake {
 namespace {
@@ -64,15 +63,15 @@ FileSurvey::FileSurvey(const GraphOutline& outline, Importing& importing) {
       found.push_back(i);
     });
   }
-  importing.prefetch(files);
+  outline.prefetch(files, importing);
 
   sources_.resize(written.size());
   const Renames renames = with_renames({}, value_under(document, "rename"));
   for (size_t at = 0; at < files.size(); ++at) {
     const size_t i = found[at];
-    named_files_.push_back(files[at].first);
+    if (!outline.engine().scenes.contains(files[at].first.string())) named_files_.push_back(files[at].first);
     ignoring_bad_input([&] {
-      const std::shared_ptr<const Scene> scene = importing.scene(files[at].first, files[at].second);
+      const std::shared_ptr<const Scene> scene = outline.scene(files[at], importing);
       add_scene(i, *scene, i == 0 ? Renames{} : with_renames(renames, value_under(written[i], "rename")));
       if (i == 0 || i >= first_clip) return;
       for (const auto& named : library_names(take_entries(*scene))) libraries_of_take_[named.first].push_back(i - 1);
@@ -123,27 +122,33 @@ Paths FileSurvey::files_for(const std::vector<const GraphClip*>& played) const {
   return without_repeats(std::move(files));
 }
 
-GraphOutline::GraphOutline(const Value& written, Paths own_file, const Value& keys, const Importing& importing)
-    : text_files_(std::move(own_file)) {
-  Value whole = with_includes(written, importing.search_paths, text_files_);
-  for (const Value::Entry& clip : entries_under(whole, "clips")) own_clips_.insert(clip.name());
-  if (importing.options.importer_was_asked_for) {
-    const auto word = [&](const char* text) { return Value::scalar(text, written.place()); };
-    const char* importer = importing.options.importer == Importer::exact ? "exact" : "assimp";
-    whole = laid_over(whole, Value::map({{word("importer"), word(importer)}}, written.place()));
-  }
-  whole = laid_over(whole, keys);
-  document_ = Value::map({whole.entries().begin(), whole.entries().end()}, written.place());
+GraphOutline::GraphOutline(WholeGraph whole)
+    : text_files_(without_repeats(std::move(whole.files))),
+      document_(std::move(whole.document)),
+      own_clips_(std::move(whole.own_clips)),
+      engine_(std::move(whole.engine)) {
   for (const Value::Entry& node : entries_under(document_, "nodes")) nodes_[node.name()] = &node;
   for (const Value::Entry& clip : entries_under(document_, "clips")) clips_[clip.name()] = &clip;
 }
 
 SceneFile GraphOutline::file_of(const Value& source, const SceneFile* skeleton, const Importing& importing) const {
-  SceneFile file{find_file(value_under(source, "file"), importing.search_paths), importing.options.importer};
+  const Value written = value_under(source, "file");
+  if (written.is_scalar() && engine_.scenes.contains(written.text())) return {written.text(), Importer::exact};
+  SceneFile file{find_file(written, importing.search_paths), importing.options.importer};
   if (const Value* general = document_.find("importer")) file.second = read_importer(*general);
   if (skeleton != nullptr && skeleton->first == file.first) file.second = skeleton->second;
   if (const Value* own = source.find("importer")) file.second = read_importer(*own);
   return file;
+}
+
+std::shared_ptr<const Scene> GraphOutline::scene(const SceneFile& file, Importing& importing) const {
+  const auto brought = engine_.scenes.find(file.first.string());
+  return brought != engine_.scenes.end() ? brought->second : importing.scene(file.first, file.second);
+}
+
+void GraphOutline::prefetch(std::vector<SceneFile> files, Importing& importing) const {
+  std::erase_if(files, [&](const SceneFile& file) { return engine_.scenes.contains(file.first.string()); });
+  importing.prefetch(files);
 }
 
 const FileSurvey& GraphOutline::survey(Importing& importing) const {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "graph/load/assets.h"
-#include "project/importing.h"
+#include "project/includes.h"
 
 namespace posebake {
 
@@ -51,17 +51,21 @@ class FileSurvey {
 // what each one does takes no longer for the clips and nodes that it has no use for.
 class GraphOutline {
  public:
-  // `own_file` has the document's path, if it has one.
-  GraphOutline(const Value& written, Paths own_file, const Value& keys, const Importing& importing);
+  explicit GraphOutline(WholeGraph whole);
 
   const Value& document() const { return document_; }
   const Paths& text_files() const { return text_files_; }
+  const EngineGraph& engine() const { return engine_; }
 
   // Whether the graph's own files have it under `clips`.
   bool declares_clip(const std::string& name) const { return own_clips_.contains(name); }
 
   // Where a map of `source_keys` is and what reads it. `skeleton` is null for the skeleton itself.
   SceneFile file_of(const Value& source, const SceneFile* skeleton, const Importing& importing) const;
+
+  // From the disk, unless an engine's graph brought it along. `prefetch` imports them in parallel.
+  std::shared_ptr<const Scene> scene(const SceneFile& file, Importing& importing) const;
+  void prefetch(std::vector<SceneFile> files, Importing& importing) const;
 
   // Made once, when first asked for.
   const FileSurvey& survey(Importing& importing) const;
@@ -77,6 +81,7 @@ class GraphOutline {
   Paths text_files_;
   Value document_;
   std::set<std::string> own_clips_;
+  EngineGraph engine_;
   std::map<std::string, const Value::Entry*> nodes_, clips_;
   mutable OnceCache<FileSurvey> survey_;
 };

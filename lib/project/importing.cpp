@@ -8,9 +8,17 @@
 #include "formats/import.h"
 #include "project/graph_outline.h"
 #include "project/packed_value.h"
-#include "text/yaml.h"
 
 namespace posebake {
+namespace {
+
+std::shared_ptr<const Scene> import_once(OnceCache<Scene>& scenes, const std::filesystem::path& path,
+                                         const ImportOptions& how) {
+  return scenes.get((how.importer == Importer::exact ? "exact " : "assimp ") + identity_of_path(path),
+                    [&] { return tbb::this_task_arena::isolate([&] { return import_as_stated(path, how); }); });
+}
+
+}  // namespace
 
 std::string identity_of_path(const std::filesystem::path& path) {
   std::error_code problem;
@@ -20,11 +28,17 @@ std::string identity_of_path(const std::filesystem::path& path) {
 }
 
 std::shared_ptr<const Scene> Importing::scene(const std::filesystem::path& path, Importer importer) {
-  return scenes_.get((importer == Importer::exact ? "exact " : "assimp ") + identity_of_path(path), [&] {
-    return tbb::this_task_arena::isolate([&] {
-      return import_as_stated(path, {importer, options.allow_outside_files});
-    });
-  });
+  return import_once(*scenes_, path, {importer, options.allow_outside_files});
+}
+
+EngineRequest Importing::request_for(const std::filesystem::path& file) const {
+  EngineRequest request{.file = file, .search_paths = search_paths};
+  request.import = [scenes = scenes_, how = ImportOptions{options.importer, options.allow_outside_files}](
+                       const std::filesystem::path& path) { return import_once(*scenes, path, how); };
+  request.once = [made = engines_own_](const std::string& key, const std::function<EngineRequest::Shared()>& make) {
+    return made->get(key, [&] { return tbb::this_task_arena::isolate(make); });
+  };
+  return request;
 }
 
 void Importing::prefetch(const std::vector<std::pair<std::filesystem::path, Importer>>& files) {
@@ -48,7 +62,7 @@ std::shared_ptr<const GraphOutline> Importing::outline(const std::filesystem::pa
   if (kept.size() == most_kept && !kept.contains(key)) kept.clear();
   const auto cache = kept.try_emplace(key, std::make_shared<OnceCache<GraphOutline>>()).first->second;
   lock.unlock();
-  return cache->get({}, [&] { return std::make_shared<GraphOutline>(read_yaml(path), Paths{path}, keys, *this); });
+  return cache->get({}, [&] { return std::make_shared<GraphOutline>(WholeGraph(path, keys, *this)); });
 }
 
 }  // namespace posebake

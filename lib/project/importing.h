@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engines/common/engine_graph.h"
 #include "formats/scene/scene.h"
 #include "platform/paths.h"
 #include "project/once_cache.h"
@@ -20,6 +21,9 @@ class Importing {
   // In the unit and axes that the file states.
   std::shared_ptr<const Scene> scene(const std::filesystem::path& path, Importer importer);
 
+  // For an engine's reader, which then shares what this has read. It may outlive this.
+  EngineRequest request_for(const std::filesystem::path& file) const;
+
   // Imports them in parallel. A failure is kept for `scene` to throw, so that the same file is always the one named.
   void prefetch(const std::vector<std::pair<std::filesystem::path, Importer>>& files);
 
@@ -38,7 +42,8 @@ class Importing {
     std::map<std::string, std::shared_ptr<OnceCache<GraphOutline>>> by_key;
   };
 
-  OnceCache<Scene> scenes_;
+  std::shared_ptr<OnceCache<Scene>> scenes_ = std::make_shared<OnceCache<Scene>>();
+  std::shared_ptr<OnceCache<void>> engines_own_ = std::make_shared<OnceCache<void>>();
   std::shared_ptr<Outlines> outlines_ = std::make_shared<Outlines>();
 };
 

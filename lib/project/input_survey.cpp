@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "engines/engines.h"
 #include "formats/import.h"
 #include "platform/folders.h"
 #include "project/timeline_file.h"
@@ -119,7 +120,8 @@ class InputSurvey {
   }
 
   void read_document(const std::filesystem::path& path) {
-    if (is_csv_timeline(path)) return;
+    // What an engine's file names is heard of as it is read.
+    if (is_csv_timeline(path) || engine_of(path) != nullptr) return;
     std::shared_ptr<const SourceFile> file;
     try {
       file = read_text_file(path);
@@ -168,7 +170,8 @@ void add_parts_of_scene(const std::filesystem::path& path, const ImportOptions& 
 void survey_documents(RunFiles& files, const Paths& documents, const Paths& search_paths,
                       const ImportOptions& options) {
   InputSurvey survey(files, search_paths);
-  for (const std::filesystem::path& path : documents) survey.add_file(path, InputSurvey::Kind::document);
+  for (const std::filesystem::path& path : documents)
+    survey.add_file(GraphAddress(path.string()).file, InputSurvey::Kind::document);
   survey_scenes(files, survey.finish(), options);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "engines/engines.h"
 #include "platform/folders.h"
 #include "text/yaml.h"
 
@@ -76,7 +77,7 @@ std::string filled_name(const Value& keys) {
     const Value* file = keys.find(key);
     if (file == nullptr || file->is_null()) continue;
     names.emplace_back(key);
-    texts.push_back(std::filesystem::path(with_slashes(file->text())).stem().string());
+    texts.push_back(std::filesystem::path(with_slashes(GraphAddress(file->text()).file)).stem().string());
   }
   const Value& written = *keys.find("name");
   std::string name;

@@ -133,6 +133,7 @@ class SchemaWriter {
     Schema node = map_of(common_node_keys), names = Schema::array(), all_types = Schema::array();
     node.erase("additionalProperties");
     for (const NodeType* type : node_types()) {
+      if (type->is_internal()) continue;
       names.push_back(type->name);
       all_types.push_back(defined(*type->keys, fmt::format("{}_node", type->name)));
       Schema is_this_type = having_key("type");

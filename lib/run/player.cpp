@@ -17,19 +17,19 @@ Player::Player(const Graph& graph, FrameRate tick_rate, const Timeline* timeline
 }
 
 void Player::set(const Input& input, const Vec3& value) {
-  for (int part = 0; part < slots_of(input.type()); ++part) set_part(input, part, value[part]);
+  for (int part = 0; part < input.part_count(); ++part) set_part(input, part, value[part]);
 }
 
 void Player::set_part(const Input& input, int part, double value) {
-  changes_.push_back({input.slot + part, value, input.kind == Input::Kind::trigger});
+  changes_.push_back({input.slot + part, value, input.fires() ? std::optional(input.fallback.x) : std::nullopt});
 }
 
 void Player::apply_changes() {
-  for (const int slot : fired_) control_.values.slots[slot] = 0;
+  for (const Change& back : fired_) control_.values.slots[back.slot] = back.value;
   fired_.clear();
   for (const Change& change : changes_) {
     control_.values.slots[change.slot] = change.value;
-    if (change.is_trigger) fired_.push_back(change.slot);
+    if (change.after) fired_.push_back({change.slot, *change.after});
   }
   changes_.clear();
 }
@@ -53,7 +53,7 @@ void Player::pose(Carry carry, float* out) {
 
 Values Player::values_ahead() {
   Values ahead = control_.values;
-  for (const int slot : fired_) ahead.slots[slot] = 0;
+  for (const Change& back : fired_) ahead.slots[back.slot] = back.value;
   for (const Change& change : changes_) ahead.slots[change.slot] = change.value;
   if (tick() < 0) return ahead;
   ahead.slots[Values::time_slot] = control_.next_time();

@@ -20,7 +20,7 @@ class Player {
   // The graph, and the timeline if there is one, must outlive it.
   Player(const Graph& graph, FrameRate tick_rate, const Timeline* timeline, const PlayerNeeds& needs);
 
-  // From the next step on, unless the timeline has that input. A trigger that is set fires on that step alone.
+  // From the next step on, unless the timeline has that input. A trigger or a request holds on that step alone.
   void set(const Input& input, const Vec3& value);
   void set_part(const Input& input, int part, double value);
 
@@ -54,7 +54,7 @@ class Player {
   struct Change {
     int slot;
     double value;
-    bool is_trigger;
+    std::optional<double> after = {};  // the value that a trigger or a request goes back to
   };
 
   // Only memory to work in, so a copy of the player starts with none.
@@ -75,7 +75,7 @@ class Player {
   std::optional<TimelinePlayer> timeline_;
   PlayerNeeds needs_;
   std::vector<Change> changes_;  // for the next step
-  std::vector<int> fired_;       // the slots of the triggers that were set for the last one
+  std::vector<Change> fired_;    // what undoes the triggers and requests of the last one
   Recipe recipe_;
   Workspace workspace_;
 };

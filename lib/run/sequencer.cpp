@@ -23,8 +23,8 @@ void Sequencer::run_ahead(bool wanted) {
   if (!makes_reports_) return;
   if (wanted) player_.report(ahead_.report);
   for (const Input& input : run_.graph.program.inputs()) {
-    if (input.kind == Input::Kind::trigger && control_.values.slots[input.slot] != 0)
-      triggers_ahead_.push_back(input.slot);
+    const double value = control_.values.slots[input.slot];
+    if (input.fires() && value != input.fallback.x) triggers_ahead_.emplace_back(input.slot, value);
   }
 }
 
@@ -60,8 +60,8 @@ Placement Sequencer::blend_ticks(Frame& frame, bool wants_recipe) {
   if (makes_reports_) {
     *frame.report = behind_.report;
     // A trigger shows on the first frame at or after its tick, as its events do.
-    for (const Trigger& trigger : run_.timeline.triggers) frame.report->values[trigger.slot] = 0;
-    for (const int slot : triggers_since_frame_) frame.report->values[slot] = 1;
+    for (const Trigger& trigger : run_.timeline.triggers) frame.report->values[trigger.slot] = trigger.between;
+    for (const auto& [slot, value] : triggers_since_frame_) frame.report->values[slot] = value;
   }
   const Tick& next = part > 0 ? ahead_ : behind_;
   frame.root = {lerp(behind_.root.offset, next.root.offset, part),

@@ -40,8 +40,8 @@ class Sequencer {
   Tick behind_;
   Tick ahead_;
   Travel last_root_;
-  std::vector<int> triggers_since_frame_;
-  std::vector<int> triggers_ahead_;
+  std::vector<std::pair<int, double>> triggers_since_frame_;
+  std::vector<std::pair<int, double>> triggers_ahead_;
 };
 
 }  // namespace posebake

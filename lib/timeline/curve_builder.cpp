@@ -8,33 +8,44 @@
 #include "base/text.h"
 
 namespace posebake {
+namespace {
 
-InputPart find_input(const Value& name, std::span<const Input> inputs) {
-  const std::string_view whole = trimmed(name.text()), wanted = whole.substr(0, whole.find('.'));
-  std::vector<std::string> names;
+const Input* input_called(std::string_view wanted, const Value& blamed, std::span<const Input> inputs) {
   std::vector<const Input*> fitting;
   for (const Input& input : inputs) {
-    if (input.name == wanted) {
-      fitting = {&input};
-      break;
-    }
-    names.push_back(input.name);
+    if (trimmed(input.name) == wanted) return &input;
     if (same_letters(input.name, wanted)) fitting.push_back(&input);
   }
-  if (fitting.size() != 1) {
-    name.fail(fitting.empty() ? fmt::format("the graph has no input \"{}\"", shortened(wanted))
-                              : fmt::format("\"{}\" matches several inputs that differ only in letter case", wanted),
-              names.empty() ? "declare it under `inputs` in the graph" : suggestion(wanted, names, "inputs"));
+  if (fitting.size() > 1) {
+    blamed.fail(fmt::format("\"{}\" matches several inputs that differ only in letter case", wanted),
+                fmt::format("write \"{}\" or \"{}\"", fitting[0]->name, fitting[1]->name));
   }
-  if (wanted.size() == whole.size()) return {fitting[0], -1};
-  const std::vector<std::string> parts = component_names(fitting[0]->type());
-  if (parts.empty()) name.fail(fmt::format("\"{}\" is a {}, and has no parts", wanted, fitting[0]->kind_name()));
-  const Value part = Value::scalar(std::string(whole.substr(wanted.size() + 1)), name.place());
-  return {fitting[0], static_cast<int>(part.choice(parts, "parts"))};
+  return fitting.empty() ? nullptr : fitting[0];
+}
+
+}  // namespace
+
+InputPart find_input(const Value& name, std::span<const Input> inputs) {
+  const std::string_view whole = trimmed(name.text()), stem = whole.substr(0, whole.rfind('.'));
+  // An engine's names may have dots of their own.
+  if (const Input* input = input_called(whole, name, inputs)) return {input, -1};
+  const Input* input = input_called(stem, name, inputs);
+  if (input == nullptr) {
+    std::vector<std::string> names;
+    names.reserve(inputs.size());
+    for (const Input& each : inputs) names.push_back(each.name);
+    name.fail(fmt::format("the graph has no input \"{}\"", shortened(stem)),
+              names.empty() ? "declare it under `inputs` in the graph" : suggestion(stem, names, "inputs"));
+  }
+  const std::vector<std::string> parts = input->part_names();
+  if (parts.empty()) name.fail(fmt::format("\"{}\" is a {}, and has no parts", stem, input->kind_name()));
+  const Value part = Value::scalar(std::string(whole.substr(stem.size() + 1)), name.place());
+  return {input, static_cast<int>(part.choice(parts, "parts"))};
 }
 
 bool is_value_of(const Input& input, double number) {
   if (input.type() == Type::boolean) return number == 0 || number == 1;
+  if (input.kind == Input::Kind::request) return input.options.empty() && number >= 0 && number <= largest_key;
   if (input.kind != Input::Kind::integer) return std::abs(number) <= largest_key;
   return number == std::floor(number) && std::abs(number) <= std::numeric_limits<int>::max();
 }
@@ -87,13 +98,13 @@ void CurveBuilder::add_to(Timeline& timeline, const Value& name) {
   }
 }
 
-void add_trigger(Timeline& timeline, const Input& input, std::vector<double> times, const Value& name) {
+void add_trigger(Timeline& timeline, const Input& input, std::vector<Trigger::Firing> firings, const Value& name) {
   for (const Trigger& earlier : timeline.triggers) {
     if (earlier.slot == input.slot) name.fail(fmt::format("\"{}\" is listed twice", input.name), "join the lists");
   }
-  std::sort(times.begin(), times.end());
-  if (!times.empty()) timeline.last_moment = std::max(timeline.last_moment, times.back());
-  timeline.triggers.push_back({input.slot, std::move(times)});
+  std::stable_sort(firings.begin(), firings.end(), [](const auto& a, const auto& b) { return a.time < b.time; });
+  if (!firings.empty()) timeline.last_moment = std::max(timeline.last_moment, firings.back().time);
+  timeline.triggers.push_back({input.slot, input.fallback.x, std::move(firings)});
 }
 
 void warn_of_late_start(const Timeline& timeline, const Place& place, Warnings& warnings) {
@@ -104,7 +115,7 @@ void warn_of_late_start(const Timeline& timeline, const Place& place, Warnings& 
     if (!is_constant) first = std::min(first, curve.times[0]);
   }
   for (const Trigger& trigger : timeline.triggers) {
-    if (!trigger.times.empty()) first = std::min(first, trigger.times[0]);
+    if (!trigger.firings.empty()) first = std::min(first, trigger.firings[0].time);
   }
   if (first < late || first == never) return;
   warnings.push_back({"late-first-key", place,

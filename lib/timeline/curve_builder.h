@@ -14,7 +14,7 @@ struct InputPart {
   int part;  // -1 for all of it
 
   int first() const { return part < 0 ? 0 : part; }
-  int count() const { return part < 0 ? slots_of(input->type()) : 1; }
+  int count() const { return part < 0 ? input->part_count() : 1; }
 };
 
 // `speed` or `control.yaw`, in another letter case too if only one input fits.
@@ -47,8 +47,8 @@ class CurveBuilder {
   bool warned_ = false;
 };
 
-// `name` is blamed if the timeline already has this trigger.
-void add_trigger(Timeline& timeline, const Input& input, std::vector<double> times, const Value& name);
+// `name` is blamed if the timeline already has this trigger or request.
+void add_trigger(Timeline& timeline, const Input& input, std::vector<Trigger::Firing> firings, const Value& name);
 
 // For times that were copied from a game's clock, so that the run would show nothing but the first values.
 void warn_of_late_start(const Timeline& timeline, const Place& place, Warnings& warnings);

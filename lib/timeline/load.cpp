@@ -18,24 +18,44 @@ Vec3 read_part_or_all(const InputPart& target, const Value& value) {
   return target.part < 0 ? target.input->read(value) : Vec3{target.input->read_part(value)};
 }
 
+// The input that an entry names, which must be of a kind that belongs under this key of a timeline.
+InputPart input_under(std::string_view section, const Value& name, std::span<const Input> inputs) {
+  const InputPart target = find_input(name, inputs);
+  const Input& input = *target.input;
+  const bool is_trigger = input.kind == Input::Kind::trigger, is_request = input.kind == Input::Kind::request;
+  if (section == (is_trigger ? "triggers" : is_request ? "requests" : "curves")) return target;
+  const std::string what =
+      section == "curves" ? "and has no curve" : fmt::format("not a {}", section.substr(0, section.size() - 1));
+  name.fail(fmt::format("\"{}\" is a {}, {}", input.name, input.kind_name(), what),
+            is_trigger   ? fmt::format("list its times under `triggers`, as in {}: [1, 2.5]", input.name)
+            : is_request ? fmt::format("list it under `requests`, as in {}: [[1.5, {}]]", input.name,
+                                       input.options.empty() ? "0" : input.options[0])
+                         : fmt::format("put it under `curves`, or declare it as a {} in the graph",
+                                       section.substr(0, section.size() - 1)));
+}
+
 void load_trigger(const Value::Entry& entry, std::span<const Input> inputs, Timeline& timeline) {
-  const Input& input = *find_input(entry.key, inputs).input;
-  if (input.kind != Input::Kind::trigger) {
-    entry.key.fail(fmt::format("\"{}\" is a {}, not a trigger", input.name, input.kind_name()),
-                   "put it under `curves`, or declare it as a trigger in the graph");
+  const Input& input = *input_under("triggers", entry.key, inputs).input;
+  std::vector<Trigger::Firing> firings;
+  for (const Value& time : entry.value.one_or_more()) firings.push_back({time.number(0, largest_key)});
+  add_trigger(timeline, input, std::move(firings), entry.key);
+}
+
+void load_request(const Value::Entry& entry, std::span<const Input> inputs, Timeline& timeline) {
+  const Input& input = *input_under("requests", entry.key, inputs).input;
+  std::vector<Trigger::Firing> firings;
+  for (const Value& pair : entry.value.one_or_more()) {
+    if (!pair.is_list() || pair.items().size() != 2) {
+      pair.fail("a request is a pair of a time and what it asks for",
+                fmt::format("write a list of them, as in [[1.5, {}]]", input.options.empty() ? "0" : input.options[0]));
+    }
+    firings.push_back({pair.items()[0].number(0, largest_key), input.read_part(pair.items()[1])});
   }
-  std::vector<double> times;
-  for (const Value& time : entry.value.one_or_more()) times.push_back(time.number(0, largest_key));
-  add_trigger(timeline, input, std::move(times), entry.key);
+  add_trigger(timeline, input, std::move(firings), entry.key);
 }
 
 void load_curve(const Value::Entry& entry, std::span<const Input> inputs, Timeline& timeline, Warnings& warnings) {
-  const InputPart target = find_input(entry.key, inputs);
-  const Input& input = *target.input;
-  if (input.kind == Input::Kind::trigger) {
-    entry.key.fail(fmt::format("\"{}\" is a trigger, and has no curve", input.name),
-                   fmt::format("list its times under `triggers`, as in {}: [1, 2.5]", input.name));
-  }
+  const InputPart target = input_under("curves", entry.key, inputs);
   Value keys = entry.value;
   Curve::Shape shape = Curve::Shape::linear;
   const bool long_form = keys.is_map() && (target.count() == 1 || keys.find("keys") || keys.find("interpolation"));
@@ -56,8 +76,10 @@ void load_curve(const Value::Entry& entry, std::span<const Input> inputs, Timeli
     for (const Value& key : keys.items()) {
       if (!key.is_list() || key.items().size() != 2) {
         key.fail("a key is a pair of a time and a value",
-                 fmt::format("write the curve as {}, with decimal points",
-                             target.count() == 1 ? "[[0, 0], [1.5, 2]]" : "[[0, [0, 0, 0]], [1.5, [1, 0, 2]]]"));
+                 fmt::format("write the curve as {}, with decimal points", target.count() == 1 ? "[[0, 0], [1.5, 2]]"
+                                                                           : target.count() == 2
+                                                                               ? "[[0, [0, 0]], [1.5, [1, 2]]]"
+                                                                               : "[[0, [0, 0, 0]], [1.5, [1, 0, 2]]]"));
       }
       const double time = key.items()[0].number(-largest_key, largest_key);
       if (!builder.is_next(time)) builder.refuse_order(time, key.items()[0].place());
@@ -79,6 +101,7 @@ const Keys timeline_keys{
      {"tick_rate", "number|text", "how often the graph advances, a second (fps)"},
      {"curves", "{number|bool|[any]|{number}|@}", "for each input, a constant or [time, value] keys", &curve_keys},
      {"triggers", "{number|[number]}", "for each trigger, the times at which it fires"},
+     {"requests", "{[[any]]}", "for each request, a list of [time, what it asks for]"},
      {"log", "@", "a game's own CSV log, and which of its columns feed which inputs", &log_keys},
      {"assertions", "[any]", "what must hold in a run; `check` and `verify` enforce it"}}};
 
@@ -120,6 +143,7 @@ Timeline load_timeline(const Value& document, std::span<const Input> inputs, War
   if (const Value* rate = fields.find("tick_rate")) timeline.tick_rate = read_frame_rate(*rate);
   for (const Value::Entry& entry : fields["curves"].entries()) load_curve(entry, inputs, timeline, warnings);
   for (const Value::Entry& entry : fields["triggers"].entries()) load_trigger(entry, inputs, timeline);
+  for (const Value::Entry& entry : fields["requests"].entries()) load_request(entry, inputs, timeline);
   if (const Value* log = fields.find("log")) add_log(timeline, *log, inputs, search_paths, warnings);
   warn_of_late_start(timeline, document.place(), warnings);
   timeline.assertions = fields["assertions"];

@@ -193,6 +193,8 @@ class LogInput {
         offset_(keys.number("offset", 0, -largest_key, largest_key)),
         curve_(target, shape_of(keys), times) {
     if (const Value* words = keys.find("equals")) equality_.emplace(*words);
+    if (equality_ && input_.kind == Input::Kind::request)
+      keys["equals"].fail("a request has no `equals`", "its column has what is asked for, and is empty on other rows");
     for (const char* key : {"scale", "offset"}) {
       keys.exclusive("equals", key);
       if (keys.find(key) == nullptr || input_.type() != Type::boolean) continue;
@@ -205,8 +207,10 @@ class LogInput {
     const std::optional<double> value = value_in(rows.table);
     if (input_.kind == Input::Kind::trigger) {
       const bool is_true = value.value_or(0) != 0;
-      if (is_true && !was_true_ && reached(rows.time, 0)) fires_.push_back(rows.time);
+      if (is_true && !was_true_ && reached(rows.time, 0)) fires_.push_back({rows.time});
       was_true_ = is_true;
+    } else if (input_.fires()) {
+      if (value && reached(rows.time, 0)) fires_.push_back({rows.time, *value});
     } else if (value) {
       add_row_key(curve_, rows.time, *value, rows.table, column_, warnings);
     }
@@ -214,7 +218,7 @@ class LogInput {
 
   void add_to(Timeline& timeline, const CsvReader& table, Warnings& warnings) {
     if (equality_) equality_->warn_if_never_held(table.headings()[column_].text, warnings);
-    if (input_.kind == Input::Kind::trigger) return add_trigger(timeline, input_, std::move(fires_), name_);
+    if (input_.fires()) return add_trigger(timeline, input_, std::move(fires_), name_);
     curve_.add_to(timeline, name_);
   }
 
@@ -236,7 +240,7 @@ class LogInput {
     if (scale_ == 1 && offset_ == 0) return input_part_in(table, column_, input_);
     double value = input_part_in(table, column_, any_number_) * scale_ + offset_;
     // 30 * 0.1 is not quite 3.
-    if (input_.steps() && std::abs(value - std::round(value)) < 1e-9) value = std::round(value);
+    if (input_.steps() && !input_.fires() && std::abs(value - std::round(value)) < 1e-9) value = std::round(value);
     if (is_value_of(input_, value)) return value;
     table.value(column_).fail(
         fmt::format("this comes to {}, which the {} \"{}\" cannot hold", value, input_.kind_name(), input_.name),
@@ -251,7 +255,7 @@ class LogInput {
   double scale_, offset_;
   std::optional<Equality> equality_;
   CurveBuilder curve_;
-  std::vector<double> fires_;
+  std::vector<Trigger::Firing> fires_;
   bool was_true_ = false;
 };
 

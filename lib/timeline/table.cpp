@@ -40,7 +40,7 @@ class CsvTimeline {
       read_row();
     } while (table_.next());
     for (Column& column : columns_) {
-      if (column.target.input->kind != Input::Kind::trigger) {
+      if (!column.target.input->fires()) {
         column.curve.add_to(timeline_, table_.heading(column.index));
       } else {
         add_trigger(timeline_, *column.target.input, std::move(column.fires), table_.heading(column.index));
@@ -55,7 +55,7 @@ class CsvTimeline {
     size_t index;
     InputPart target;
     CurveBuilder curve;
-    std::vector<double> fires = {};
+    std::vector<Trigger::Firing> fires = {};
   };
 
   void add_column(size_t index, std::span<const Input> inputs) {
@@ -79,11 +79,11 @@ class CsvTimeline {
       if (table_.text(column.index).empty()) continue;
       const Input& input = *column.target.input;
       const double value = input_part_in(table_, column.index, input);
-      if (input.kind != Input::Kind::trigger) {
+      if (!input.fires()) {
         if (!column.curve.is_next(time)) column.curve.refuse_order(time, table_.place_of(time_column_));
         add_row_key(column.curve, time, value, table_, column.index, warnings_);
-      } else if (value != 0) {
-        column.fires.push_back(time < 0 ? table_.value(time_column_).number(0) : time);
+      } else if (value != input.fallback.x) {
+        column.fires.push_back({time < 0 ? table_.value(time_column_).number(0) : time, value});
       }
     }
   }
@@ -126,7 +126,7 @@ InputPart find_column_input(const Value& name, std::span<const Input> inputs) {
   if (target.count() == 1) return target;
   const Input& input = *target.input;
   name.fail(fmt::format("\"{}\" is a {}, and needs a column for each part", input.name, input.kind_name()),
-            fmt::format("name the parts, as in {}.{}", input.name, component_names(input.type())[1]));
+            fmt::format("name the parts, as in {}.{}", input.name, input.part_names()[1]));
 }
 
 void add_row_key(CurveBuilder& curve, double time, double value, const CsvReader& table, size_t column,

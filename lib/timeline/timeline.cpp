@@ -36,13 +36,14 @@ double Curve::cubic_rise(size_t key, double past) const {
 }
 
 void Timeline::hold(const Input& input, const Vec3& value) {
-  for (int part = 0; part < slots_of(input.type()); ++part) hold_part(input, part, value[part]);
+  for (int part = 0; part < input.part_count(); ++part) hold_part(input, part, value[part]);
 }
 
 void Timeline::hold_part(const Input& input, int part, double value) {
   const int slot = input.slot + part;
   std::erase_if(curves, [&](const Curve& curve) { return curve.slot == slot; });
   std::erase_if(triggers, [&](const Trigger& trigger) { return trigger.slot == slot; });
+  if (input.kind == Input::Kind::request) return triggers.push_back({slot, Input::no_request, {{0, value}}});
   curves.push_back({slot, Curve::Shape::step, input.kind == Input::Kind::rotator});
   curves.back().add_key(0, value);
 }
@@ -55,8 +56,9 @@ void TimelinePlayer::write(double time, Values& values) {
   for (const Curve& curve : timeline_->curves) values.slots[curve.slot] = curve.at(time, *key++);
   for (const Trigger& trigger : timeline_->triggers) {
     const size_t first = *key;
-    while (*key < trigger.times.size() && reached(time, trigger.times[*key])) ++*key;
-    values.slots[trigger.slot] = *key++ > first ? 1 : 0;
+    while (*key < trigger.firings.size() && reached(time, trigger.firings[*key].time)) ++*key;
+    values.slots[trigger.slot] = *key > first ? trigger.firings[*key - 1].value : trigger.between;
+    ++key;
   }
 }
 

@@ -59,9 +59,16 @@ struct Curve {
   double cubic_rise(size_t key, double past) const;
 };
 
+// The moments of a trigger or a request. Of several within one tick, the last counts.
 struct Trigger {
+  struct Firing {
+    double time;
+    double value = 1;
+  };
+
   int slot = 0;
-  std::vector<double> times;  // in order
+  double between = 0;           // its value on all other ticks
+  std::vector<Firing> firings;  // in order of time
 };
 
 struct Timeline {
@@ -77,7 +84,7 @@ struct Timeline {
   // The time of the last key or trigger, whether or not it was replaced since.
   double last_moment = 0;
 
-  // Replaces the input's curves by a constant. A trigger that is held fires on every tick.
+  // Replaces the input's curves by a constant. A trigger that is held fires on every tick, and a request is made once.
   void hold(const Input& input, const Vec3& value);
   void hold_part(const Input& input, int part, double value);
 };

@@ -19,12 +19,19 @@ void sort_by_place(Findings& findings) {
   });
 }
 
+void check_own_faults(const Graph& graph, Collector& out) {
+  for (const std::unique_ptr<Node>& node : graph.nodes) {
+    for (const Diagnostic& fault : node->about.faults)
+      out.add(fault.code, {{node.get()}}, {fault.place, fault.message, fault.remedy});
+  }
+}
+
 }  // namespace
 
 Findings graph_findings(const Graph& graph) {
   Collector out(graph);
   for (const auto check : {check_rules, check_thrash, check_continua, check_usage, check_signals, check_additives,
-                           check_aim_poses, check_motions, check_blend_order})
+                           check_aim_poses, check_motions, check_blend_order, check_own_faults})
     check(graph, out);
   Findings findings = out.take();
   sort_by_place(findings);

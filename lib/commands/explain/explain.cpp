@@ -33,7 +33,7 @@ std::string value_table(const Moment& moment) {
   const Values values = moment.values_of(moment.tick);
   std::vector<std::vector<std::string>> rows;
   for (const Input& input : moment.graph.program.inputs())
-    rows.push_back({input.name, format_value(values.get(input.slot, input.type()), input.type())});
+    rows.push_back({input.name, input.format(values.get(input.slot, input.type()))});
   for (const Variable& variable : moment.graph.program.variables()) {
     const Type type = variable.expression.type();
     rows.push_back(

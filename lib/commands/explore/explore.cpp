@@ -229,8 +229,8 @@ Exploration::Exploration(const Scenario& scenario, const ExploreOptions& options
   }
 }
 
-std::string Exploration::manifest(const std::string& graph, const std::string& output, std::vector<std::string> kept,
-                                  const Constants& overridden) const {
+std::string Exploration::manifest(const std::string& graph, const std::string& skeleton, const std::string& output,
+                                  std::vector<std::string> kept, const Constants& overridden) const {
   std::vector<std::string> names = std::move(kept);
   for (const FoundTimeline& found : timelines) {
     if (found.bakes) names.push_back(found.name);
@@ -240,7 +240,9 @@ std::string Exploration::manifest(const std::string& graph, const std::string& o
     jobs += fmt::format("\n  - {{name: {}, graph: {}, timeline: {}{}}}", yaml_scalar(name), yaml_scalar(graph),
                         yaml_scalar(name + ".yaml"), output.empty() ? "" : ", output: " + yaml_scalar(output));
   }
-  std::string defaults = overridden.empty() ? "" : "defaults:\n  set:\n";
+  std::string defaults = overridden.empty() && skeleton.empty() ? "" : "defaults:\n";
+  if (!skeleton.empty()) defaults += fmt::format("  skeleton: {}\n", yaml_scalar(skeleton));
+  if (!overridden.empty()) defaults += "  set:\n";
   for (const auto& [name, value] : overridden) defaults += fmt::format("    {}: {}\n", yaml_scalar(name), value);
   return fmt::format("{}goldens: goldens\n{}jobs:{}\n", mark, defaults, jobs.empty() ? " []" : jobs);
 }

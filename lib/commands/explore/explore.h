@@ -32,8 +32,8 @@ struct Exploration {
   Exploration(const Scenario& scenario, const ExploreOptions& options);
 
   // `graph` is its path from the manifest's folder; `output` may be empty. `kept` names further timelines beside it.
-  std::string manifest(const std::string& graph, const std::string& output, std::vector<std::string> kept = {},
-                       const Constants& overridden = {}) const;
+  std::string manifest(const std::string& graph, const std::string& skeleton, const std::string& output,
+                       std::vector<std::string> kept = {}, const Constants& overridden = {}) const;
 
   std::vector<FoundTimeline> timelines;
   Coverage coverage;   // of the timelines that bake, read back from their text

@@ -15,7 +15,7 @@ namespace {
 double steady_from(const Timeline& timeline) {
   double time = 0;
   for (const Curve& curve : timeline.curves) time = std::max(time, curve.times.back());
-  for (const Trigger& trigger : timeline.triggers) time = std::max(time, trigger.times.back());
+  for (const Trigger& trigger : timeline.triggers) time = std::max(time, trigger.firings.back().time);
   return time;
 }
 

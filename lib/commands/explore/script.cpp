@@ -35,7 +35,7 @@ std::vector<Keyframe> keyframes_of(const Script& script, const Stage& stage, int
   for (const Script::Key& key : script.keys) {
     if (key.input != index) continue;
     double time = written_time(stage.rates.tick_rate, key.tick);
-    if (keyframes.empty() && key.tick > 0 && input.kind != Input::Kind::trigger) keyframes.push_back({0, start});
+    if (keyframes.empty() && key.tick > 0 && !input.fires()) keyframes.push_back({0, start});
     if (script.ramp > 0 && !input.steps() && !keyframes.empty()) {
       const auto tidy = [](double seconds) { return std::round(seconds * 1e5) / 1e5; };
       if (tidy(time - script.ramp) > keyframes.back().time)
@@ -50,7 +50,9 @@ std::vector<Keyframe> keyframes_of(const Script& script, const Stage& stage, int
 
 std::string written_value(const Input& input, const Vec3& value) {
   if (input.type() == Type::boolean) return value.x != 0 ? "true" : "false";
-  if (slots_of(input.type()) == 1) return fmt::format("{}", value.x + 0.0);
+  if (!input.options.empty()) return yaml_scalar(input.format(value));
+  if (input.part_count() == 1) return fmt::format("{}", value.x + 0.0);
+  if (input.part_count() == 2) return fmt::format("[{}, {}]", value.x + 0.0, value.y + 0.0);
   return fmt::format("[{}, {}, {}]", value.x + 0.0, value.y + 0.0, value.z + 0.0);
 }
 
@@ -64,9 +66,11 @@ Stage::Stage(const Scenario& scenario)
   held.resize(start.size());
   for (const Curve& curve : scenario.timeline.curves) held[curve.slot] = true;
   for (const Input& input : inputs) {
-    if (input.kind != Input::Kind::trigger || start[input.slot] == 0) continue;
-    throw Error(Place::of_file("--set"), fmt::format("a timeline cannot hold the trigger \"{}\" at true", input.name),
-                "leave it out, or set it to false");
+    if (!input.fires() || start[input.slot] == input.fallback.x) continue;
+    throw Error(Place::of_file("--set"),
+                fmt::format("a timeline cannot hold the {} \"{}\" at {}", input.kind_name(), input.name,
+                            input.format({start[input.slot]})),
+                input.kind == Input::Kind::trigger ? "leave it out, or set it to false" : "leave it out");
   }
   last_tick = ticks_in(scenario.timeline.duration.value_or(default_longest_seconds));
 }
@@ -94,13 +98,13 @@ Timeline Script::timeline(const Stage& stage) const {
     const Input& input = stage.inputs[index];
     const std::vector<Keyframe> keyframes = keyframes_of(*this, stage, index);
     if (keyframes.empty()) continue;
-    if (input.kind == Input::Kind::trigger) {
-      Trigger& trigger = made.triggers.emplace_back(Trigger{input.slot});
-      for (const Keyframe& keyframe : keyframes) trigger.times.push_back(keyframe.time);
+    if (input.fires()) {
+      Trigger& trigger = made.triggers.emplace_back(Trigger{input.slot, input.fallback.x});
+      for (const Keyframe& keyframe : keyframes) trigger.firings.push_back({keyframe.time, keyframe.value.x});
       continue;
     }
     const Curve::Shape shape = ramp > 0 && !input.steps() ? Curve::Shape::linear : Curve::Shape::step;
-    for (int part = 0; part < slots_of(input.type()); ++part) {
+    for (int part = 0; part < input.part_count(); ++part) {
       Curve& curve = made.curves.emplace_back(Curve{input.slot + part, shape, input.kind == Input::Kind::rotator});
       for (const Keyframe& keyframe : keyframes) curve.add_key(keyframe.time, keyframe.value[part]);
     }
@@ -109,7 +113,7 @@ Timeline Script::timeline(const Stage& stage) const {
 }
 
 std::string Script::yaml(const Stage& stage) const {
-  std::string curves, triggers;
+  std::string curves, triggers, requests;
   for (int index = 0; index < static_cast<int>(stage.inputs.size()); ++index) {
     const Input& input = stage.inputs[index];
     const std::vector<Keyframe> keyframes = keyframes_of(*this, stage, index);
@@ -123,14 +127,15 @@ std::string Script::yaml(const Stage& stage) const {
     }
     std::string list = '[' + listed(items, items.size()) + ']';
     if (!input.steps() && ramp == 0) list = fmt::format("{{interpolation: step, keys: {}}}", list);
-    if (!fires && keyframes.size() == 1) list = written_value(input, keyframes[0].value);
-    (fires ? triggers : curves) += fmt::format("  {}: {}\n", yaml_scalar(input.name), list);
+    if (!input.fires() && keyframes.size() == 1) list = written_value(input, keyframes[0].value);
+    (fires ? triggers : input.fires() ? requests : curves) += fmt::format("  {}: {}\n", yaml_scalar(input.name), list);
   }
   std::string text = fmt::format("fps: {}\n", rate_text(stage.rates.frame_rate));
   if (stage.rates.tick_rate != stage.rates.frame_rate)
     text += fmt::format("tick_rate: {}\n", rate_text(stage.rates.tick_rate));
   text += fmt::format("duration: {}\n", written_duration(stage, end));
-  return text + (curves.empty() ? "" : "curves:\n" + curves) + (triggers.empty() ? "" : "triggers:\n" + triggers);
+  const auto section = [](const char* key, const std::string& lines) { return lines.empty() ? "" : key + lines; };
+  return text + section("curves:\n", curves) + section("triggers:\n", triggers) + section("requests:\n", requests);
 }
 
 }  // namespace posebake::exploring

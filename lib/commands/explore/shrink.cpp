@@ -33,7 +33,7 @@ bool drop_keys(const Stage& stage, Script& script, const Shows& shows) {
 void round_values(const Stage& stage, Script& script, const Shows& shows) {
   for (size_t key = 0; key < script.keys.size(); ++key) {
     const Input& input = stage.inputs[script.keys[key].input];
-    for (int part = 0; part < slots_of(input.type()) && !input.steps(); ++part) {
+    for (int part = 0; part < input.part_count() && !input.steps(); ++part) {
       for (const double scale : {0.0, 0.1, 1.0, 10.0, 100.0, 1e3}) {
         if (key >= script.keys.size() || stage.held[input.slot + part]) break;
         Script candidate = script;

@@ -117,11 +117,12 @@ class Solver::Descent {
 Solver::Solver(const Stage& stage, Random& random) : stage_(stage), random_(random), distance_(stage.graph.program) {
   for (const Input& input : stage.inputs) {
     const Domain domain = input.type() == Type::boolean        ? Domain::flag
+                          : input.kind == Input::Kind::request ? Domain::request
                           : input.kind == Input::Kind::integer ? Domain::whole
                           : input.kind == Input::Kind::rotator ? Domain::angle
                                                                : Domain::real;
-    for (int part = 0; part < slots_of(input.type()); ++part) {
-      if (!stage.held[input.slot + part]) unknowns_.push_back({input.slot + part, domain, true});
+    for (int part = 0; part < input.part_count(); ++part) {
+      if (!stage.held[input.slot + part]) unknowns_.push_back({input.slot + part, domain, true, input.options.size()});
     }
   }
   for (const int slot : {Values::state_time_slot, Values::time_remaining_slot, Values::time_slot})
@@ -156,6 +157,9 @@ double Solver::fitted(const Unknown& unknown, double value) {
   switch (unknown.domain) {
     case Domain::flag: return value != 0 ? 1 : 0;
     case Domain::whole: return std::round(value);
+    case Domain::request:
+      if (value < 0) return Input::no_request;
+      return unknown.options == 0 ? value : std::min(std::round(value), static_cast<double>(unknown.options - 1));
     case Domain::angle: return math::normalize_angle(value);
     case Domain::part: return std::clamp(value, 0.0, 1.0);
     case Domain::seconds: return std::max(value, 0.0);
@@ -166,6 +170,8 @@ double Solver::fitted(const Unknown& unknown, double value) {
 
 double Solver::drawn(const Unknown& unknown, const std::vector<double>& constants) {
   if (unknown.domain == Domain::flag) return random_.one_in(2) ? 1 : 0;
+  if (unknown.options > 0)
+    return random_.one_in(2) ? Input::no_request : static_cast<double>(random_.below(unknown.options));
   const double around = constants.empty() || random_.one_in(4) ? 0 : random_.pick(constants);
   const double side = random_.one_in(4) ? -1 : 1;
   const double spread = random_.one_in(2) ? 10 : unknown.domain == Domain::angle ? 0.2 : 1;

@@ -38,12 +38,13 @@ class Solver {
   Reads reads_of(const Need& need) const;
 
  private:
-  enum class Domain { flag, whole, real, angle, part, seconds };
+  enum class Domain { request, flag, whole, real, angle, part, seconds };
 
   struct Unknown {
     int slot;
     Domain domain;
     bool is_input;
+    size_t options = 0;  // of a request
   };
 
   class Descent;

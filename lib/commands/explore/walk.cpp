@@ -13,7 +13,7 @@ Walk::Walk(const Stage& stage)
 
 Setting Walk::without_triggers(Setting setting) const {
   for (const Input& input : stage_->inputs) {
-    if (input.kind == Input::Kind::trigger) setting[input.slot] = 0;
+    if (input.fires()) setting[input.slot] = input.fallback.x;
   }
   return setting;
 }
@@ -23,7 +23,7 @@ void Walk::tick(const Setting& setting, TickReport& report) {
   const Values wanted{setting};
   for (int index = 0; index < static_cast<int>(stage_->inputs.size()); ++index) {
     const Input& input = stage_->inputs[index];
-    const Vec3 before = input.kind == Input::Kind::trigger ? Vec3{} : ahead.get(input.slot, input.type());
+    const Vec3 before = input.fires() ? input.fallback : ahead.get(input.slot, input.type());
     const Vec3 value = wanted.get(input.slot, input.type());
     if (value == before) continue;
     script.keys.push_back({script.end, index, value});

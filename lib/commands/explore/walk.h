@@ -13,7 +13,7 @@ class Walk {
   // Fills `report`. Throws an Error if the run stops; the script then ends with that tick.
   void tick(const Setting& setting, TickReport& report);
 
-  // The inputs as they stand, with no trigger.
+  // The inputs as they stand, with no trigger or request.
   Setting setting() const { return without_triggers(ahead.slots); }
   Setting without_triggers(Setting setting) const;
 

@@ -1,1 +1,1 @@
-posebake_layer(USES formats/scene)
+posebake_layer(USES formats/scene graph)

@@ -48,12 +48,11 @@ class PageSink : public Sink {
       : run_(run), page_(page), figure_(page.add_figure("", run.graph.rig.skeleton)), nodes_(run.graph, page.signals) {
     for (const GraphSocket& socket : run.graph.sockets) add_socket(socket);
     if (run.graph.has_root_motion) root_speed_ = page.add_plot("Measured", "root speed", "m/s", {1e-3});
-    for (const Input& input : run.graph.program.inputs()) {
-      const bool is_trigger = input.kind == Input::Kind::trigger;
-      add_value("Inputs", input.name, input.slot, input.type(), is_trigger);
-    }
+    for (const Input& input : run.graph.program.inputs())
+      add_value("Inputs", input.name, input.slot, input.type(), input.part_names(), input.fires());
     for (const Variable& variable : run.graph.program.variables()) {
-      add_value("Variables", variable.name, variable.slot, variable.expression.type(), false);
+      add_value("Variables", variable.name, variable.slot, variable.expression.type(),
+                component_names(variable.expression.type()), false);
     }
   }
 
@@ -84,10 +83,12 @@ class PageSink : public Sink {
     int error;
   };
 
-  void add_value(const char* group, const std::string& name, int slot, Type type, bool is_trigger) {
-    const char* kind = is_trigger ? "trigger" : type == Type::boolean ? "bool" : type == Type::rotator ? "rotator" : "";
-    const int signal = page_.add_plot(group, name, kind, {.peak = is_trigger}, component_names(type));
-    for (int part = 0; part < slots_of(type); ++part) values_.emplace_back(slot + part, signal + part);
+  void add_value(const char* group, const std::string& name, int slot, Type type, const std::vector<std::string>& parts,
+                 bool fires) {
+    const char* kind = type == Type::boolean ? (fires ? "trigger" : "bool") : type == Type::rotator ? "rotator" : "";
+    const int signal = page_.add_plot(group, name, kind, {.peak = fires}, parts);
+    for (int part = 0; part < std::max<int>(1, static_cast<int>(parts.size())); ++part)
+      values_.emplace_back(slot + part, signal + part);
   }
 
   void add_socket(const GraphSocket& socket) {

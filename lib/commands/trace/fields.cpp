@@ -34,10 +34,21 @@ TraceField value_field(const std::string& name, int slot, Type type) {
   return field;
 }
 
+TraceField input_field(const Input& input) {
+  TraceField field = value_field(input.name, input.slot, input.type());
+  if (input.kind == Input::Kind::vector2) field.children.pop_back();
+  if (input.kind != Input::Kind::request) return field;
+  field.read = [&input](const TraceView& view) -> Cell {
+    const double value = view.frame->report->values[input.slot];
+    if (value == Input::no_request) return {};
+    return input.options.empty() ? Cell(value) : Cell(input.options[static_cast<size_t>(value)]);
+  };
+  return field;
+}
+
 TraceField values_field(const Program& program) {
   TraceField field{"values"};
-  for (const Input& input : program.inputs())
-    field.children.push_back(value_field(input.name, input.slot, input.type()));
+  for (const Input& input : program.inputs()) field.children.push_back(input_field(input));
   for (const Variable& variable : program.variables()) {
     field.children.push_back(value_field(variable.name, variable.slot, variable.expression.type()));
   }

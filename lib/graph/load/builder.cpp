@@ -19,10 +19,16 @@ std::string cycle_through(const std::vector<std::string>& path, const std::strin
 }
 
 const NodeType& type_of(const Value& node) {
-  std::vector<std::string> names;
-  for (const NodeType* type : node_types()) names.emplace_back(type->name);
   const Value* type = node.find("type");
-  if (type != nullptr) return *node_types()[type->choice(names, "node types")];
+  std::vector<const NodeType*> offered;
+  std::vector<std::string> names;
+  for (const NodeType* each : node_types()) {
+    if (type != nullptr && type->text() == each->name) return *each;
+    if (each->is_internal()) continue;
+    offered.push_back(each);
+    names.emplace_back(each->name);
+  }
+  if (type != nullptr) return *offered[type->choice(names, "node types")];
   node.fail("a node needs `type` or `like`", "the types are: " + listed(names));
 }
 

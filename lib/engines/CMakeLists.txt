@@ -1,0 +1,4 @@
+foreach(folder common)
+  add_subdirectory(${folder})
+endforeach()
+posebake_layer(USES engines/common)

@@ -1,0 +1,48 @@
+#include "engines/engines.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace posebake {
+
+namespace {
+
+std::vector<Engine> with_node_types_added(std::vector<Engine> engines) {
+  for (const Engine& engine : engines) {
+    for (const NodeType* type : engine.node_types) add_node_type(*type);
+  }
+  return engines;
+}
+
+const std::vector<Engine>& all_engines() {
+  static const std::vector<Engine> engines = with_node_types_added({
+      // One row for each engine.
+  });
+  return engines;
+}
+
+}  // namespace
+
+const Engine* engine_of(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  for (const Engine& engine : all_engines()) {
+    if (std::ranges::count(engine.extensions, extension) > 0) return &engine;
+  }
+  return nullptr;
+}
+
+GraphAddress::GraphAddress(std::string_view written) : file(written) {
+  for (size_t mark = written.find('#'); mark != std::string_view::npos; mark = written.find('#', mark + 1)) {
+    if (engine_of(written.substr(0, mark)) == nullptr) continue;
+    file = written.substr(0, mark);
+    part = written.substr(mark + 1);
+    return;
+  }
+}
+
+std::string GraphAddress::in(const std::filesystem::path& path) const {
+  return part.empty() ? path.string() : path.string() + '#' + part;
+}
+
+}  // namespace posebake

@@ -1,0 +1,85 @@
+#include "project/graph_search.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "engines/engines.h"
+#include "text/text_file.h"
+#include "text/yaml.h"
+
+namespace posebake {
+
+namespace {
+
+bool has_graph_keys(const Value& document) {
+  if (!document.is_map()) return false;
+  const auto has = [&](const char* key) { return document.find(key) != nullptr; };
+  if (!has("include")) return has("skeleton") && has("output");
+  return std::ranges::any_of(std::array{"skeleton", "nodes", "output", "clips", "sockets", "silence"}, has) ||
+         document.entries().size() == 1;
+}
+
+bool is_worth_entering(const std::filesystem::path& folder) {
+  const std::string name = folder.filename().string();
+  std::error_code unknown;
+  const bool is_cache =
+      (name == "Library" || name == "Temp") && std::filesystem::is_directory(folder.parent_path() / "Assets", unknown);
+  return !name.starts_with('.') && name != "node_modules" && !is_cache;
+}
+
+void add_graphs_of(const std::filesystem::path& file, const Importing& importing, Paths& graphs) {
+  const Engine* engine = engine_of(file);
+  if (engine == nullptr || engine->graphs_in == nullptr) {
+    if (is_graph_file(file)) graphs.push_back(file);
+    return;
+  }
+  try {
+    GraphAddress address(file.string());
+    for (const std::string& part : engine->graphs_in(importing.request_for(file))) {
+      address.part = part;
+      graphs.emplace_back(address.in(file));
+    }
+  } catch (const Error&) {
+    graphs.push_back(file);  // loading it says what is wrong
+  }
+}
+
+}  // namespace
+
+bool is_graph_file(const std::filesystem::path& path) {
+  if (engine_of(GraphAddress(path.string()).file) != nullptr) return true;
+  const std::string extension = lower_case(path.extension().string());
+  std::error_code unknown;
+  if ((extension != ".yaml" && extension != ".yml") || !std::filesystem::is_regular_file(path, unknown)) return false;
+  std::shared_ptr<const SourceFile> file;
+  try {
+    file = read_text_file(path);
+    const std::string lower = lower_case(file->text);
+    const bool may_be = lower.find("skeleton") != std::string::npos || lower.find("include") != std::string::npos;
+    return may_be && has_graph_keys(parse_yaml(file));
+  } catch (const Error&) {
+    // A graph with a typing mistake must not pass for being unreadable.
+    return file != nullptr;
+  }
+}
+
+Paths graphs_under(const std::filesystem::path& folder, const Importing& importing) {
+  Paths graphs;
+  std::error_code problem;
+  for (std::filesystem::recursive_directory_iterator entry(folder, problem), end; !problem && entry != end;
+       entry.increment(problem)) {
+    std::error_code unknown;
+    if (entry->is_directory(unknown)) {
+      if (!is_worth_entering(entry->path())) entry.disable_recursion_pending();
+    } else if (!entry->path().filename().string().starts_with('.')) {
+      add_graphs_of(entry->path().lexically_normal(), importing, graphs);
+    }
+  }
+  if (problem)
+    throw Error(Place::of_file(folder.string()), "cannot list this folder: " + problem.message(), {}, Fault::system);
+  std::sort(graphs.begin(), graphs.end());
+  return graphs;
+}
+
+}  // namespace posebake

@@ -187,6 +187,8 @@ class AssimpScene final : public Scene {
     up_axis = contents_.up_axis;
     space_is_guessed = source.format == Format::bvh;
     import_warnings = source.warnings;
+    // Of other formats Assimp tells only the bones that have weights.
+    if (!source.bones.empty()) notes.non_bones = non_bone_joints(contents_.nodes, contents_.joint_of_node, skeleton);
     if (source.takes != Source::Takes::none) takes_ = list_takes(contents_, source.takes == Source::Takes::one);
     for (const TakeParts& parts : takes_) takes.push_back(parts.info);
   }

@@ -1,1 +1,1 @@
-posebake_layer(USES formats/scene LIBRARIES FastFloat::fast_float TBB::tbb ZLIB::ZLIB)
+posebake_layer(USES formats/gltf LIBRARIES FastFloat::fast_float TBB::tbb ZLIB::ZLIB)

@@ -1,16 +1,20 @@
 #pragma once
 
 #include "base/error.h"
+#include "formats/scene/source_notes.h"
 #include "platform/system.h"
 #include "rig/key_reduction.h"
 #include "rig/model.h"
 #include "rig/recording.h"
+#include "text/json.h"
 
 // What the whole-animation writers take and give. Each gives the same bytes for the same arguments; the caller commits
 // the file.
 namespace posebake {
 
 enum class UpAxis { y, z };
+
+enum class CrowdTexture { matrices, vertices };
 
 struct ExportOptions {
   // For FBX and BVH; glTF is always metres and +Y up.
@@ -22,6 +26,11 @@ struct ExportOptions {
 
   // For a glb golden: the names of the corrections that its poses have had.
   std::vector<std::string> corrections = {};
+
+  bool events = false;  // for FBX; glTF always has them
+  CrowdTexture crowd = CrowdTexture::matrices;
+
+  SourceNotes source = {};  // of the skeleton's file
 };
 
 struct Export {
@@ -39,6 +48,9 @@ struct ExportReport {
   int64_t keys_after = 0;
   double error_reached = 0;
 };
+
+// A take's events, each with its time in seconds.
+JsonList events_json(const Recording& take);
 
 // `reduce_keys`, with the joints spread over the threads.
 Reduction reduce_keys_in_parallel(const Skeleton& skeleton, const Recording& recording, double tolerance,

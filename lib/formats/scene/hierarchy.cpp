@@ -72,6 +72,16 @@ std::vector<int> choose_joints(const std::vector<SceneNode>& nodes, const Place&
   return joint_of;
 }
 
+std::set<std::string> non_bone_joints(const std::vector<SceneNode>& nodes, const std::vector<int>& joint_of_node,
+                                      const Skeleton& skeleton) {
+  std::set<std::string> names;
+  for (size_t node = 0; node < nodes.size(); ++node) {
+    const int joint = joint_of_node[node];
+    if (joint >= 0 && nodes[node].role != SceneNode::Role::bone) names.insert(skeleton.joints[joint].name);
+  }
+  return names;
+}
+
 std::vector<Attachment> anchor_nodes(const std::vector<SceneNode>& nodes, const std::vector<int>& joint_of_node) {
   std::vector<Attachment> anchors(nodes.size());
   std::vector<bool> done(nodes.size());

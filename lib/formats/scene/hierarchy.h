@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,10 @@ struct SceneNode {
 // Makes joints of the bones, the animated nodes and their ancestors, or of all nodes if there are none of those. Where
 // names clash a bone keeps its own. Returns each node's joint, or -1. The nodes must have no cycle.
 std::vector<int> choose_joints(const std::vector<SceneNode>& nodes, const Place& place, Skeleton& skeleton);
+
+// The names of the joints whose nodes are no bones.
+std::set<std::string> non_bone_joints(const std::vector<SceneNode>& nodes, const std::vector<int>& joint_of_node,
+                                      const Skeleton& skeleton);
 
 // Where a node that may be no joint stands: at `offset` from its nearest joint, or from the origin if that is -1.
 struct Attachment {

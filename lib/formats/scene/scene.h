@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "formats/scene/source_notes.h"
 #include "rig/corrections.h"
 #include "rig/model.h"
 #include "rig/recording.h"
@@ -72,6 +73,7 @@ class Scene {
   bool space_is_guessed = false;  // the format states neither
   int top_nodes = 0;              // of an FBX file, whether they are joints or not
   Skeleton skeleton;
+  SourceNotes notes;
   Corrections skeleton_corrections;          // those that make the rest pose other than 1.0's was
   std::vector<TakeInfo> takes;               // in the file's order, with unique names
   std::vector<std::filesystem::path> files;  // `path`, and the buffers that poses come from

@@ -25,6 +25,7 @@ class FbxScene : public Scene {
     skeleton = contents_.skeleton;
     for (const Node& node : contents_.nodes) top_nodes += node.parent < 0;
     for (const TakeSpan& span : contents_.takes) takes.emplace_back(span.info).start = span.start;
+    notes.non_bones = non_bone_joints(contents_.scene_nodes, contents_.joint_of_node, skeleton);
     skeleton_corrections = corrections_of_rest(contents_);
     for (const Warnings& found : {signs_of_damage(contents_.document), contents_.document.translation_warnings(),
                                   unhonoured_features(contents_)}) {

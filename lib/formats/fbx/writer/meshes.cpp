@@ -4,6 +4,7 @@
 
 #include "formats/fbx/writer/bind_pose.h"
 #include "formats/fbx/writer/scene.h"
+#include "formats/scene/hierarchy.h"
 
 namespace posebake::fbx {
 namespace {
@@ -21,8 +22,8 @@ class MeshWriter {
   MeshWriter(OutScene& scene, const Mesh& mesh, const Affine& placement)
       : scene_(scene), mesh_(mesh), placement_(placement), to_file_(vertex_transform()) {}
 
-  OutObject write(OutMaterials& materials) {
-    const OutObject node = scene_.add_object("Model", "Model", mesh_.name, "Mesh");
+  OutObject write(const std::string& name, OutMaterials& materials) {
+    const OutObject node = scene_.add_object("Model", "Model", name, "Mesh");
     node.add("Version", 232);
     OutRecord& properties = node.add("Properties70");
     properties.property("InheritType", "enum", "", "", 1);
@@ -34,7 +35,7 @@ class MeshWriter {
     geometry_ = scene_.add_object("Geometry", "Geometry", mesh_.name, "Mesh");
     scene_.connect(geometry_, node);
     add_polygons();
-    add_vertex_attributes();
+    add_vertex_attributes(materials);
     add_material_slots(materials, node);
     add_layers();
     if (!mesh_.morph_curves.empty()) add_blend_shapes();
@@ -67,6 +68,8 @@ class MeshWriter {
       }
       cluster.add("Transform", to_units() * bone.inverse_bind * inverse(to_file_));
       cluster.add("TransformLink", scene_.in_file_space(pose.joints[bone.joint]));
+      if (const int armature = pose.armatures[bone.joint]; armature >= 0)
+        cluster.add("TransformAssociateModel", scene_.in_file_space(pose.joints[armature]));
       scene_.connect(cluster, skin);
       scene_.connect(scene_.joints[bone.joint], cluster);
     }
@@ -119,7 +122,7 @@ class MeshWriter {
     return element;
   }
 
-  void add_vertex_attributes() {
+  void add_vertex_attributes(const OutMaterials& materials) {
     const std::vector<Primitive>& all = mesh_.primitives;
     size_t uv_sets = 0;
     for (const Primitive& primitive : all) uv_sets = std::max(uv_sets, primitive.uvs.size());
@@ -136,9 +139,7 @@ class MeshWriter {
       for (size_t i = 0; has_colours && i < 4; ++i)
         colours.push_back(primitive.colours.empty() ? 1 : primitive.colours[4 * vertex + i]);
       for (size_t set = 0; set < uv_sets; ++set) {
-        const bool given = set < primitive.uvs.size() && !primitive.uvs[set].empty();
-        uvs[set].push_back(given ? primitive.uvs[set][2 * vertex] : 0);
-        uvs[set].push_back(given ? 1.0 - primitive.uvs[set][2 * vertex + 1] : 0);
+        for (const double part : materials.uv(primitive, set, vertex)) uvs[set].push_back(part);
       }
     });
     const auto add = [&](const char* type, size_t layer, const std::string& name, const char* values_name,
@@ -224,23 +225,33 @@ class MeshWriter {
   std::vector<std::vector<const char*>> layers_;
 };
 
+// Programs find a node by its name, so a mesh gives way to a joint.
+std::vector<std::string> mesh_node_names(const Export& what) {
+  std::vector<std::string> names = what.skeleton.joint_names();
+  for (const Mesh& mesh : meshes_of(what)) names.push_back(mesh.name);
+  make_names_unique(names);
+  return {names.begin() + what.skeleton.size(), names.end()};
+}
+
 }  // namespace
 
 void add_meshes(OutScene& scene) {
-  const BindPose pose = find_bind_pose(scene.what, scene.takes);
+  const BindPose pose = find_bind_pose(scene);
   std::vector<std::pair<int64_t, Affine>> bound;
   for (size_t joint = 0; joint < pose.joints.size(); ++joint) {
     bound.emplace_back(scene.joints[joint].id, scene.in_file_space(pose.joints[joint]));
   }
   OutMaterials materials(scene);
+  const std::vector<std::string> names = mesh_node_names(scene.what);
   for (size_t i = 0; i < pose.meshes.size(); ++i) {
     const Mesh& mesh = scene.what.model->meshes[i];
     MeshWriter writer(scene, mesh, pose.meshes[i]);
-    const OutObject node = writer.write(materials);
+    const OutObject node = writer.write(names[i], materials);
     if (mesh.bones.empty()) continue;
     writer.add_skin(pose);
     bound.emplace_back(node.id, Affine{});
   }
+  materials.warn();
 
   const OutObject record = scene.add_object("Pose", "Pose", "BindPose", "BindPose");
   record.add("Type", "BindPose");

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "base/error.h"
 #include "formats/fbx/reader/records.h"
 
 namespace posebake::fbx {
@@ -26,7 +27,8 @@ void append_array(std::string& bytes, char type, std::span<const Number> array) 
   bytes += type;
   for (const size_t field : {array.size(), size_t{0}, array.size_bytes()})
     append_little_endian(bytes, static_cast<uint32_t>(field));
-  for (const Number number : array) append_little_endian(bytes, number);
+  static_assert(std::endian::native == std::endian::little, "arrays are written as they lie in memory");
+  bytes.append(reinterpret_cast<const char*>(array.data()), array.size_bytes());
 }
 
 void append_string(std::string& bytes, char type, std::string_view text) {
@@ -35,6 +37,12 @@ void append_string(std::string& bytes, char type, std::string_view text) {
 }
 
 }  // namespace
+
+void check_file_size(uint64_t bytes, const OutputFile& out) {
+  if (bytes <= UINT32_MAX) return;
+  throw Error(Place::of_file(out.path().string()), "the bake is over FBX's limit of 4 GB",
+              "bake a shorter range, or use --reduce");
+}
 
 OutRecord& OutRecord::add_child(std::string_view name, uint32_t value_count) {
   OutRecord& child = children_.emplace_back();
@@ -65,21 +73,25 @@ void OutRecord::put(const Affine& matrix) {
 bool OutRecord::has_end_mark() const { return !children_.empty() || value_count_ == 0 || name_ == "AnimationLayer"; }
 
 uint64_t OutRecord::size() const {
-  uint64_t bytes = record_head_bytes + name_.size() + values_.size() + (has_end_mark() ? record_head_bytes : 0);
+  uint64_t bytes =
+      record_head_bytes + name_.size() + values_.size() + late_bytes_ + (has_end_mark() ? record_head_bytes : 0);
   for (const OutRecord& child : children_) bytes += child.size();
   return bytes;
 }
 
 void OutRecord::write(uint64_t start, OutputFile& out) const {
   if (!name_.empty()) {
+    OutRecord late;
+    if (put_late_) put_late_(late);
+    const std::string& values = put_late_ ? late.values_ : values_;
     std::string head;
-    for (const uint64_t field : {start + size(), uint64_t{value_count_}, uint64_t{values_.size()}}) {
+    for (const uint64_t field : {start + size(), uint64_t{value_count_}, uint64_t{values.size()}}) {
       append_little_endian(head, static_cast<uint32_t>(field));
     }
     head += static_cast<char>(name_.size()) + name_;
     out.write(head);
-    out.write(values_);
-    start += head.size() + values_.size();
+    out.write(values);
+    start += head.size() + values.size();
   }
   for (const OutRecord& child : children_) {
     child.write(start, out);
@@ -92,10 +104,7 @@ void OutRecord::write_file(OutputFile& out) const {
   std::string head(binary_magic);
   append_little_endian(head += '\0', uint32_t{written_version});
   const uint64_t end = head.size() + size() - record_head_bytes;
-  if (end > UINT32_MAX) {
-    throw Error(Place::of_file(out.path().string()), "the bake is over FBX's limit of 4 GB",
-                "bake a shorter range, or use --reduce");
-  }
+  check_file_size(end, out);
   out.write(head);
   write(head.size(), out);
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <list>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "math/transform.h"
 #include "platform/system.h"
@@ -18,6 +20,16 @@ constexpr int written_version = 7400;
 struct Blob {
   std::string_view bytes;
 };
+
+// An array that is made only as it is written, so that a file's keys are never all in memory.
+template <class Number>
+struct LateArray {
+  size_t count = 0;
+  std::function<Number(size_t)> number_at;
+};
+
+// Throws an Error if a file cannot be that large.
+void check_file_size(uint64_t bytes, const OutputFile& out);
 
 class OutRecord {
  public:
@@ -53,13 +65,28 @@ class OutRecord {
   void put(std::span<const double> array);
   void put(const Affine& matrix);
 
+  // It must be the record's only value.
+  template <class Number>
+  void put(const LateArray<Number>& array) {
+    late_bytes_ = array_head_bytes + array.count * sizeof(Number);
+    put_late_ = [array](OutRecord& record) {
+      std::vector<Number> numbers(array.count);
+      for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = array.number_at(i);
+      record.put(std::span<const Number>(numbers));
+    };
+  }
+
   bool has_end_mark() const;
   uint64_t size() const;
   void write(uint64_t start, OutputFile& out) const;
 
+  static constexpr size_t array_head_bytes = 13;
+
   std::string name_;
   uint32_t value_count_ = 0;
   std::string values_;
+  uint64_t late_bytes_ = 0;
+  std::function<void(OutRecord&)> put_late_;
   std::list<OutRecord> children_;
 };
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "formats/fbx/writer/records.h"
 #include "formats/fbx/writer/writer.h"
+#include "formats/gltf/plain_material.h"
 #include "formats/scene/export.h"
 #include "math/euler.h"
 
@@ -27,6 +29,10 @@ struct CurveTarget {
   double factor = 1;
 };
 
+inline std::span<const Mesh> meshes_of(const Export& what) {
+  return what.model ? std::span(what.model->meshes) : std::span<const Mesh>();
+}
+
 class OutScene {
  public:
   OutScene(const Export& source, std::span<const Recording> all_takes);
@@ -46,7 +52,9 @@ class OutScene {
   std::span<const Recording> takes;
   ExportReport report;
   std::vector<OutObject> joints;
+  std::vector<bool> is_bone;  // the other joints are nulls
   std::vector<std::vector<CurveTarget>> curve_targets;
+  std::deque<Reduction> reductions;  // the records read these as they are written
 
  private:
   void add_header();
@@ -68,23 +76,39 @@ struct EulerKeys {
 // For each take. They share one order, which belongs to the joint.
 std::vector<EulerKeys> euler_keys(const OutScene& scene, int joint);
 
+// Sets `joints` and `is_bone`. The nodes get their properties once the blend shapes and rotation orders are known.
+void add_joint_nodes(OutScene& scene);
+void fill_joint_nodes(OutScene& scene, const std::vector<EulerKeys>& rotations);
+
 // Adds the meshes and the bind pose. Blend shapes are entered in `curve_targets`.
 void add_meshes(OutScene& scene);
 
 // Adds each material, and its image, when it is first asked for. -1 is a plain white one.
 class OutMaterials {
  public:
-  explicit OutMaterials(OutScene& scene) : scene_(scene) {}
+  explicit OutMaterials(OutScene& scene);
 
   OutObject material(int index);
+
+  // Programs sample a texture with the first UV set and no transform, whatever the file says. So the material's set
+  // changes places with the first, and has the transform applied.
+  std::array<double, 2> uv(const Primitive& primitive, size_t set, size_t vertex) const;
+
+  // Of what the materials that were asked for have lost.
+  void warn() const;
 
  private:
   OutObject texture(int image);
 
   OutScene& scene_;
+  std::vector<PlainMaterial> plain_;
   std::map<int, OutObject> materials_, textures_;
 };
 
+// What the takes' keys fill in the file, if none is dropped.
+uint64_t key_bytes(std::span<const Recording> takes);
+
+// The keys are read from the arguments when the scene is written.
 void add_take(OutScene& scene, const Recording& recording, const std::vector<EulerKeys>& rotations);
 
 }  // namespace posebake::fbx

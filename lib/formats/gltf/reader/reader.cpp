@@ -28,6 +28,7 @@ class GltfScene final : public Scene {
     sort_curves(skeleton.curves);
     mark_joints();
     nodes_.joint = choose_joints(nodes_.all, document_.place(), skeleton);
+    read_notes();
     stated_roles = read_vrm_roles(document_, nodes_);
     files = document_.buffer_files();
     files.insert(files.begin(), path);
@@ -63,6 +64,14 @@ class GltfScene final : public Scene {
  private:
   bool is_baked() const { return !baked_.empty() && baked_[0]; }
 
+  void read_notes() {
+    // Only a skin tells bones from other nodes. A file of nothing but nodes and their keys is taken for a skeleton.
+    const auto has = [&](const char* key) { return document_[key].is_array() && document_[key].size() > 0; };
+    if (has("skins") || has("meshes")) notes.non_bones = non_bone_joints(nodes_.all, nodes_.joint, skeleton);
+    if (const Json asset = document_["asset"]; asset.is_object() && asset["copyright"].is_string())
+      notes.copyright = asset["copyright"].text();
+  }
+
   void index_animations() {
     const std::vector<Json> entries = document_["animations"].items();
     std::vector<std::string> names(entries.size());
@@ -72,9 +81,9 @@ class GltfScene final : public Scene {
     CurveAccessors curve_accessors(document_);
     for (size_t i = 0; i < entries.size(); ++i) {
       Animation& animation = animations_.emplace_back(indexer.index(entries[i], names[i]));
-      const Json notes = baked_notes(entries[i], document_.place());
+      const Json extras = baked_notes(entries[i], document_.place());
       std::vector<std::string> lost;
-      for (const Json& curve : notes["curves"].items()) {
+      for (const Json& curve : extras["curves"].items()) {
         const std::string name = valid_utf8(curve["name"].text());
         skeleton.curves.push_back({name, curve["rest"].number(0)});
         if (curve_accessors.hold(curve)) {
@@ -92,7 +101,7 @@ class GltfScene final : public Scene {
              "use the file as it was baked; tools that prune accessors do not see the use of these"});
       }
       std::optional<Recording>& header = baked_.emplace_back();
-      if (notes) header = read_baked_header(notes);
+      if (extras) header = read_baked_header(extras);
       if (header && !ends_as_stated(*header, animation.last_time)) header.reset();
       takes.push_back(
           header ? TakeInfo{names[i], header->frame_rate.time_of(header->frames - 1), header->frame_rate.per_second()}

@@ -31,7 +31,8 @@ struct Document {
   std::vector<Node> nodes;
   std::vector<MorphedNode> morphed;
   JsonList meshes, skins, materials, textures, samplers, images, animations;
-  std::set<std::string> extensions;
+  std::set<std::string> extensions, required_extensions;
+  std::string copyright;
   std::vector<int> uv_sets_of_material;
   std::deque<Primitive> moved_primitives;  // the buffer borrows from these
   std::vector<std::string> corrections;

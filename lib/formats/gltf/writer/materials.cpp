@@ -121,6 +121,7 @@ class MaterialWriter {
       for (const Json& extension : *extensions) name_image(json, extension);
     }
     if (json.empty()) return -1;
+    if (!json.contains("source")) document_.required_extensions.insert(json["extensions"].begin().key());
     if (const int used = index_in(source, "sampler", samplers_.size()); used >= 0) json["sampler"] = sampler(used);
     return entry->second = append(document_.textures, dumped(json));
   }

@@ -80,7 +80,9 @@ class MeshWriter {
 
     const int skin = skinned ? add_skin(mesh.bones) : -1;
     const int joint = skinned ? -1 : mesh.joint;
-    const int node = joint >= 0 && document_.nodes[joint].mesh < 0 ? joint : add_node(mesh.name, joint);
+    // three.js plays no morph weights on a node that a skin lists.
+    const bool joint_can_hold = joint >= 0 && document_.nodes[joint].mesh < 0 && mesh.morph_curves.empty();
+    const int node = joint_can_hold ? joint : add_node(mesh.name, joint);
     document_.nodes[node].skin = skin;
     JsonObject json{{"name", mesh.name}, {"primitives", primitives}};
     add_morphs(json, mesh, node);

@@ -47,8 +47,11 @@ void add_scene(JsonObject& json, const Document& document) {
 
 // Takes the document's lists. The buffer's `uri`, if it has one, is the last string.
 std::string take_json(Document& document, std::string_view uri = {}) {
-  JsonObject json{{"asset", JsonObject{{"version", "2.0"}, {"generator", "posebake"}}}};
+  JsonObject asset{{"version", "2.0"}, {"generator", "posebake"}};
+  if (!document.copyright.empty()) asset.add("copyright", document.copyright);
+  JsonObject json{{"asset", asset}};
   add_if_any(json, "extensionsUsed", json_list(document.extensions));
+  add_if_any(json, "extensionsRequired", json_list(document.required_extensions));
   add_scene(json, document);
   add_if_any(json, "meshes", std::move(document.meshes));
   add_if_any(json, "skins", std::move(document.skins));
@@ -123,12 +126,13 @@ ExportReport write_document(const Skeleton& skeleton, std::span<const Recording>
                             void (*write_container)(Document&, OutputFile&)) {
   Document document{skeleton, Place::of_file(out.path().string())};
   document.corrections = options.corrections;
-  if (skeleton.joints.empty()) {
+  if (skeleton.joints.empty() && !takes.empty()) {
     throw Error(document.place, "there is no joint to write", "use a skeleton file with a skin or an animated node");
   }
   for (const Joint& joint : skeleton.joints) document.nodes.push_back({joint.name, joint.parent});
   if (model != nullptr) add_materials(document, *model);
   add_meshes(document, model);
+  if (!document.meshes.empty()) document.copyright = options.source.copyright;
   for (const Recording& take : takes) add_animation(document, take, options.reduce);
   write_container(document, out);
   return std::move(document.report);
@@ -155,9 +159,13 @@ ExportReport write_glb(const Export& what, OutputFile& out) {
   return write_glb_takes(what.skeleton, {&what.recording, 1}, what.model, what.options, out);
 }
 
+ExportReport write_gltf_takes(const Skeleton& skeleton, std::span<const Recording> takes, const Model* model,
+                              const ExportOptions& options, OutputFile& out) {
+  return gltf_out::write_document(skeleton, takes, model, options, out, gltf_out::write_text);
+}
+
 ExportReport write_gltf(const Export& what, OutputFile& out) {
-  return gltf_out::write_document(what.skeleton, {&what.recording, 1}, what.model, what.options, out,
-                                  gltf_out::write_text);
+  return write_gltf_takes(what.skeleton, {&what.recording, 1}, what.model, what.options, out);
 }
 
 }  // namespace posebake

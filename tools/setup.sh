@@ -3,8 +3,8 @@
 
 build_packages=(
   g++ cmake ninja-build nodejs npm libassimp-dev libcli11-dev libfast-float-dev libfmt-dev libhwy-dev
-  libmeshoptimizer-dev libpugixml-dev libtbb-dev liburiparser-dev libutfcpp-dev libxxhash-dev libyaml-cpp-dev
-  nlohmann-json3-dev rapidjson-dev zlib1g-dev catch2
+  libmeshoptimizer-dev libpugixml-dev libtbb-dev libtinyexr-dev liburiparser-dev libutfcpp-dev libxxhash-dev
+  libyaml-cpp-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev catch2
 )
 
 # Independent programs that the tests compare with or drive.

@@ -1,4 +1,4 @@
-foreach(folder scene fbx gltf assimp bvh csv)
+foreach(folder scene fbx gltf assimp bvh csv crowd)
   add_subdirectory(${folder})
 endforeach()
-posebake_layer(USES formats/bvh formats/csv formats/fbx formats/gltf)
+posebake_layer(USES formats/bvh formats/crowd formats/csv formats/fbx formats/gltf)

@@ -1,0 +1,1 @@
+posebake_layer(USES formats/gltf LIBRARIES TBB::tbb tinyexr::tinyexr)

@@ -14,8 +14,10 @@ void write_diagram(const Arguments& arguments, ReportFormat format) {
   print_warnings(loaded->warnings);
   const Graph& graph = *loaded->graph;
   const bool dot = format == ReportFormat::dot;
+  Warnings warnings;
   write_file(run_files(), add_output(arguments, "--out", dot ? "dot" : "mmd"),
-             dot ? graphviz_of(graph) : mermaid_of(graph));
+             dot ? graphviz_of(graph) : mermaid_of(graph, warnings));
+  print_warnings(warnings);
 }
 
 void write_page(const Arguments& arguments) {

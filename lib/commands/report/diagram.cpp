@@ -168,9 +168,10 @@ std::string graphviz_of(const Graph& graph) {
   return text + "}\n";
 }
 
-std::string mermaid_of(const Graph& graph) {
+std::string mermaid_of(const Graph& graph, Warnings& warnings) {
   constexpr std::pair<const char*, const char*> brackets[] = {{"[", "]"}, {"(", ")"}, {"{", "}"}, {"((", "))"}};
   std::string text = "flowchart LR\n";
+  size_t edges = 0;
   int count = 0;
   for (const page::Group& group : page::groups_of(graph)) {
     text += fmt::format("  subgraph g{} [{}]\n    direction LR\n", count++, page::mermaid_label({group.title}));
@@ -182,6 +183,15 @@ std::string mermaid_of(const Graph& graph) {
       text += fmt::format("    {} -->{} {}\n", from, label.empty() ? "" : '|' + page::mermaid_label(label) + '|', to);
     }
     text += "  end\n";
+    edges += group.arrows.size();
+  }
+  constexpr size_t most_edges = 500, most_characters = 50'000;
+  if (edges > most_edges || text.size() > most_characters) {
+    warnings.push_back(
+        {"diagram-too-large", Place::of_file(graph.place.file_name()),
+         fmt::format("the diagram has {} edges and {} characters, and Mermaid draws no more than {} and {}", edges,
+                     text.size(), most_edges, most_characters),
+         "write .dot for Graphviz, or raise maxEdges and maxTextSize where Mermaid is set up"});
   }
   return text;
 }

@@ -169,9 +169,9 @@ TEST_CASE("morph weights are interleaved in the mesh's order, and reduced within
   CHECK_FALSE(glb.extras().contains("curves"));
   CHECK(glb.extras().value("reduced", false) == (tolerance > 0));
 
-  const std::vector<float> times = glb.keys(0, "weights", "input");
+  const std::vector<float> times = glb.keys(1, "weights", "input");
   CHECK((times.size() < 100) == (tolerance > 0));
-  const Track weights{2, Interpolation::linear, {times.begin(), times.end()}, glb.keys(0, "weights", "output")};
+  const Track weights{2, Interpolation::linear, {times.begin(), times.end()}, glb.keys(1, "weights", "output")};
   double worst = 0;
   for (int64_t frame = 0; frame < recording.frames; ++frame) {
     const Track::Value played = weights.at(recording.frame_rate.time_of(frame));
@@ -265,6 +265,23 @@ TEST_CASE("a bake that glTF cannot hold is refused with a remedy") {
     recording.frames += 2;
     CHECK_THROWS_WITH(WrittenGlb({skeleton, recording}), Catch::Contains("32-bit") && Catch::Contains("csv"));
   }
+}
+
+TEST_CASE("a glb requires the extension that a texture cannot do without, and has the mesh's copyright") {
+  const Skeleton skeleton = straight_chain(1);
+  const Recording recording = record_rest(skeleton, 2);
+  const Primitive triangle{.positions = {0, 0, 0, 1, 0, 0, 0, 1, 0}, .indices = {0, 1, 2}, .material = 0};
+  Model model{{{"prop", {triangle}}}, {{.gltf = R"({"emissiveTexture": {"index": 0}})"}}};
+  model.images = {{"a", "image/webp", "RIFF....WEBP."}, {"b", "image/png", "\x89PNG.."}};
+  model.gltf_textures = R"([{"source": 1, "extensions": {"EXT_texture_webp": {"source": 0}}}])";
+  CHECK(!WrittenGlb({skeleton, recording, &model}).root.contains("extensionsRequired"));
+
+  model.gltf_textures = R"([{"extensions": {"EXT_texture_webp": {"source": 0}}}])";
+  const ExportOptions options{.source = {.copyright = "CC-BY"}};
+  const WrittenGlb glb({skeleton, recording, &model, options});
+  CHECK(glb.root["extensionsRequired"] == json::array({"EXT_texture_webp"}));
+  CHECK(import_scene(Scratch().write("out.glb", glb.bytes), {})->notes.copyright == "CC-BY");
+  CHECK(!WrittenGlb({skeleton, recording, nullptr, options}).root["asset"].contains("copyright"));
 }
 
 }  // namespace posebake::test

@@ -20,6 +20,7 @@
 #include "kernels/finish-inl.h"
 #include "kernels/layer-inl.h"
 #include "kernels/mix-inl.h"
+#include "kernels/superpose-inl.h"
 
 namespace posebake::HWY_NAMESPACE {
 
@@ -31,9 +32,9 @@ constexpr auto digest = digest_avx2;
 constexpr auto digest = digest_baseline;
 #endif
 
-constexpr Kernels table{"",           mix,  subtract, subtract_in_mesh, add,     add_in_mesh, subtract_in_joint,
-                        add_in_joint, pick, layer,    layer_in_mesh,    to_mesh, settle,      follow_signs,
-                        digest};
+constexpr Kernels table{
+    "",           mix,  superpose, subtract,      subtract_in_mesh, add,    add_in_mesh,  subtract_in_joint,
+    add_in_joint, pick, layer,     layer_in_mesh, to_mesh,          settle, follow_signs, digest};
 
 }  // namespace posebake::HWY_NAMESPACE
 

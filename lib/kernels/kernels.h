@@ -64,6 +64,12 @@ struct Kernels {
   // Weighted sum of the sources. A channel that is the same in all of them keeps its bits.
   void (*mix)(const PoseLayout&, std::span<const MixSource> sources, MixExtent extent, float* out);
 
+  // `rest` plus each source's departure from it, in order: a rotation is multiplied by slerp(identity, rest^-1 *
+  // source, weight). `shares`, unless null, has a row of weights for each source, laid out as for `layer`; the source's
+  // own `weight` is then the largest in its row. There is at least one source.
+  void (*superpose)(const PoseLayout&, const float* rest, std::span<const MixSource> sources, const float* shares,
+                    float* out);
+
   // `pose` less `reference`. In mesh space `reference_in_mesh` has the reference's rotations from `to_mesh`.
   void (*subtract)(const PoseLayout&, const float* pose, const float* reference, float* out);
   void (*subtract_in_mesh)(const PoseLayout&, const Hierarchy&, const float* pose, const float* reference,

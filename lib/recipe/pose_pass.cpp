@@ -56,7 +56,7 @@ void PosePass::copy(const PoseRef& pose, float* out) {
   if (pose.clip->has_loose_tracks()) pose.clip->sample_loose_tracks(pose.time, out);
 }
 
-void PosePass::mix(std::span<const PoseRef> inputs, MixExtent extent, float* out) {
+std::span<MixSource> PosePass::sources(std::span<const PoseRef> inputs) {
   if (sources_.size() < inputs.size()) sources_.resize(inputs.size());
   float weight_so_far = 0;
   for (size_t i = 0; i < inputs.size(); ++i) {
@@ -73,7 +73,11 @@ void PosePass::mix(std::span<const PoseRef> inputs, MixExtent extent, float* out
     source.weight = input.weight;
     source.share = weight_so_far > 0 ? input.weight / weight_so_far : 1;
   }
-  kernels_.mix(layout_, {sources_.data(), inputs.size()}, extent, out);
+  return {sources_.data(), inputs.size()};
+}
+
+void PosePass::mix(std::span<const PoseRef> inputs, MixExtent extent, float* out) {
+  kernels_.mix(layout_, sources(inputs), extent, out);
 }
 
 }  // namespace posebake

@@ -37,6 +37,7 @@ class PosePass {
   const float* read(const PoseRef& pose);
   float* temporary_pose();
   void copy(const PoseRef& pose, float* out);
+  std::span<MixSource> sources(std::span<const PoseRef> inputs);  // for a kernel that samples clips itself
   void mix(std::span<const PoseRef> inputs, MixExtent extent, float* out);
   void measure(const char* name, double value, const char* unit) {
     measurements_.push_back({node_, name, value, unit});

@@ -233,7 +233,11 @@ std::vector<double> Builder::mask(const Value& source) const {
 void Builder::join_sync_group(const Value& name, SyncMember& member) { sync_members_.emplace_back(name, &member); }
 
 const Node* NodeLoader::pose(const Value& source, std::string_view label) {
-  children_.push_back(&builder.pose(source, fmt::format("{}/{}", name, label)));
+  return pose_called(source, fmt::format("{}/{}", name, label));
+}
+
+const Node* NodeLoader::pose_called(const Value& source, const std::string& path) {
+  children_.push_back(&builder.pose(source, path));
   child_places_.push_back(source.place());
   return children_.back();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <set>
 
 #include "graph/graph.h"
@@ -33,6 +34,9 @@ class Builder {
 
   void join_sync_group(const Value& name, SyncMember& member);
 
+  // What a node that is being loaded shares with those that are written inside it.
+  std::any enclosing;
+
  private:
   const Node& named_node(const Value& name);
   Node& build(const Value& source, const std::string& name, const Place& place);
@@ -64,6 +68,9 @@ class NodeLoader {
   // `label` continues this node's name for a child that has none.
   const Node* pose(const Value& source, std::string_view label);
   const Node* pose(const char* key) { return pose(fields[key], key); }
+
+  // The same, with a whole name of the caller's.
+  const Node* pose_called(const Value& source, const std::string& path);
 
   // The list under `poses`.
   std::vector<const Node*> poses();

@@ -48,6 +48,18 @@ struct TakeInfo {
   double start = 0;       // seconds on the file's own time line, at the take's time 0
 };
 
+// A node as the file has it, joint or not.
+struct FileNode {
+  std::string name;  // may be empty, or another's too
+  int parent = -1;
+  Transform rest;
+  int joint = -1;
+  int skin = -1;  // for a bone, the first skin that has it; all of an FBX's bones count as one
+  bool has_mesh = false;
+  bool is_skinned = false;
+  std::vector<std::pair<std::string, int>> morphs = {};  // each target's name, which may be empty, and its curve
+};
+
 // An imported file, converted to metres and +Y up. Takes and meshes are converted when asked for, since most runs need
 // few takes and no mesh. Safe to use from several threads.
 class Scene {
@@ -62,6 +74,9 @@ class Scene {
 
   // Further files that it reads, such as textures, are added to `files_read`.
   virtual Model model(Warnings& warnings, std::vector<std::filesystem::path>& files_read) const = 0;
+
+  // In the file's order, for those who must name things as an engine's importer does. Only glTF and FBX give them.
+  virtual std::vector<FileNode> file_nodes() const { return {}; }
 
   // The exact frames and events of a file that posebake baked; nothing for any other file.
   virtual std::optional<Recording> recording() const { return std::nullopt; }

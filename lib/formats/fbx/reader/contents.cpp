@@ -187,4 +187,21 @@ Contents::Contents(std::string bytes, const std::filesystem::path& path)
   find_takes(*this);
 }
 
+std::vector<FileNode> file_nodes_of(const Contents& contents) {
+  std::vector<FileNode> result(contents.nodes.size());
+  for (size_t i = 0; i < result.size(); ++i) {
+    const Object& model = *contents.nodes[i].object;
+    const auto& [joint, role] = contents.scene_nodes[i];
+    FileNode& node = result[i];
+    node = {model.name, joint.parent, joint.rest, contents.joint_of_node[i], role == SceneNode::Role::bone ? 0 : -1};
+    const Object* geometry = model.first_source("Geometry", "Mesh");
+    if (!geometry) continue;
+    node.has_mesh = true;
+    node.is_skinned = geometry->first_source("Deformer", "Skin") != nullptr;
+    for (const MorphChannel& channel : morph_channels(contents.document, *geometry))
+      node.morphs.emplace_back(channel.name, contents.curve_of(channel.percent));
+  }
+  return result;
+}
+
 }  // namespace posebake::fbx

@@ -50,6 +50,8 @@ struct Contents {
 // A warning for each feature of the file that would move a joint and is not honoured.
 Warnings unhonoured_features(const Contents& contents);
 
+std::vector<FileNode> file_nodes_of(const Contents& contents);
+
 Take sample_take(const Contents& contents, const TakeSpan& span, Warnings& warnings);
 
 // Those that change the joints' rest pose, and those that change the take's tracks.

@@ -45,6 +45,8 @@ class FbxScene : public Scene {
     return read_model(contents_, path, options_, warnings, files_read);
   }
 
+  std::vector<FileNode> file_nodes() const override { return file_nodes_of(contents_); }
+
  private:
   Contents contents_;
   ImportOptions options_;

@@ -127,4 +127,24 @@ std::vector<NamedCurve> read_morph_curves(const Document& document, bool share_n
   return curves;
 }
 
+std::vector<FileNode> file_nodes_of(const Document& document, const Nodes& nodes, const Skeleton& skeleton) {
+  const Json entries = document["nodes"];
+  std::vector<FileNode> result(nodes.all.size());
+  for (size_t i = 0; i < result.size(); ++i) {
+    const Json entry = entries.item(i);
+    FileNode& node = result[i];
+    node = {valid_utf8(entry["name"].text()), nodes.all[i].joint.parent, nodes.all[i].joint.rest, nodes.joint[i]};
+    node.has_mesh = static_cast<bool>(entry["mesh"]);
+    node.is_skinned = node.has_mesh && entry["skin"];
+    for (const std::string& curve : nodes.curves[i]) {
+      node.morphs.emplace_back(morph_target_name(entry["mesh"].follow(document["meshes"]), node.morphs.size()),
+                               sorted_curve_index(skeleton.curves, curve));
+    }
+  }
+  for (int skin = static_cast<int>(document["skins"].size()) - 1; skin >= 0; --skin) {
+    for (const Json& joint : document["skins"].item(skin)["joints"].items()) result[joint.index_in(entries)].skin = skin;
+  }
+  return result;
+}
+
 }  // namespace posebake::gltf

@@ -2,6 +2,7 @@
 
 #include "formats/gltf/reader/document.h"
 #include "formats/scene/hierarchy.h"
+#include "formats/scene/scene.h"
 
 namespace posebake::gltf {
 
@@ -17,6 +18,8 @@ std::vector<SceneNode> read_nodes(const Document& document, Warnings& warnings);
 
 // Fills `nodes.curves` and returns those curves, unsorted. With `share_names`, equal names on two meshes are one curve.
 std::vector<NamedCurve> read_morph_curves(const Document& document, bool share_names, Nodes& nodes);
+
+std::vector<FileNode> file_nodes_of(const Document& document, const Nodes& nodes, const Skeleton& skeleton);
 
 // An object's "name" as valid UTF-8, or KIND_INDEX if it has none.
 std::string name_of(const Json& object, std::string_view kind, size_t index);

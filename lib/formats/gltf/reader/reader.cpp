@@ -55,6 +55,8 @@ class GltfScene final : public Scene {
     return result;
   }
 
+  std::vector<FileNode> file_nodes() const override { return file_nodes_of(document_, nodes_, skeleton); }
+
   std::optional<Recording> recording() const override {
     if (!is_baked()) return std::nullopt;
     Warnings ignored;

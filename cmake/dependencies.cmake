@@ -11,6 +11,7 @@ find_package(tinyexr REQUIRED)
 find_package(uriparser REQUIRED COMPONENTS char)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(zstd REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
 find_path(UTF8CPP_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
 # xxHash is used as a header, inlined: a call into the shared library costs more than hashing a pose.

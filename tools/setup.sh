@@ -4,7 +4,7 @@
 build_packages=(
   g++ cmake ninja-build nodejs npm libassimp-dev libcli11-dev libfast-float-dev libfmt-dev libhwy-dev
   libmeshoptimizer-dev libpugixml-dev libtbb-dev libtinyexr-dev liburiparser-dev libutfcpp-dev libxxhash-dev
-  libyaml-cpp-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev catch2
+  libyaml-cpp-dev libzstd-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev catch2
 )
 
 # Independent programs that the tests compare with or drive.

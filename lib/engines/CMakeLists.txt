@@ -1,4 +1,4 @@
-foreach(folder common)
+foreach(folder common godot/files)
   add_subdirectory(${folder})
 endforeach()
 posebake_layer(USES engines/common)

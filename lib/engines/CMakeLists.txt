@@ -1,4 +1,4 @@
-foreach(folder common godot/files)
+foreach(folder common godot/files unity/files)
   add_subdirectory(${folder})
 endforeach()
 posebake_layer(USES engines/common)

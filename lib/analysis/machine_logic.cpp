@@ -10,6 +10,8 @@ MachineLogic::MachineLogic(const StateChart& of, Logic& logic) : machine(of) {
   conduit_rules.reserve(machine.conduits.size());
   for (const StateChart::Conduit& conduit : machine.conduits) conduit_rules.push_back(logic.of(conduit.when));
   for (const Transition& transition : machine.transitions) {
+    std::vector<Way>& own = ways.emplace_back();
+    if (!transition.automatic) continue;
     std::map<int, std::vector<Claim>> taken;  // by state
     std::map<int, const Route*> first_routes;
     std::vector<Claim> open_up_to;  // for each gate of the route at hand
@@ -25,7 +27,6 @@ MachineLogic::MachineLogic(const StateChart& of, Logic& logic) : machine(of) {
       // A route that some state ignores does not rule the later ones out.
       if (route.leaves(route.to())) none_before = logic.all_of({none_before, ~open_up_to.back()});
     }
-    std::vector<Way>& own = ways.emplace_back();
     for (auto& [to, claims] : taken)
       own.push_back({&transition, first_routes[to], to, logic.any_of(std::move(claims))});
   }
@@ -34,6 +35,7 @@ MachineLogic::MachineLogic(const StateChart& of, Logic& logic) : machine(of) {
 void MachineLogic::add_earlier_failing(int state, const Transition& transition, std::vector<Claim>& claims) const {
   for (const int exit : machine.states[state].exits) {
     if (exit == transition.id) return;
+    if (!machine.transitions[exit].bars(transition)) continue;
     for (const Way& way : ways[exit]) {
       if (way.route->leaves(state)) claims.push_back(~way.when);
     }

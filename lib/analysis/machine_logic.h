@@ -5,7 +5,7 @@
 
 namespace posebake {
 
-// A state chart's routes as claims.
+// A state chart's routes as claims. A transition that its rule does not take has no ways.
 class MachineLogic {
  public:
   // All of a transition's routes to one state.
@@ -28,7 +28,7 @@ class MachineLogic {
     }
   }
 
-  // The ways that are tried before a transition, as claims that none of them is taken.
+  // The ways that are tried before a transition and would bar it, as claims that none of them is open.
   void add_earlier_failing(int state, const Transition& transition, std::vector<Claim>& claims) const;
 
   const StateChart& machine;

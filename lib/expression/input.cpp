@@ -45,6 +45,7 @@ const Keys Input::keys{
     "an input",
     {{"type", "!'float'|'int'|'bool'|'trigger'|'vector'|'rotator'|'vector2'|'request'", "what kind of value it is"},
      {"options", "[text]", "the names that a request can ask for (it asks for a number)"},
+     {"waits", "bool|number", "a trigger stays set until it is acted on, or for at most these seconds (false)"},
      {"default", "number|bool|[number]|{number}", "its value when the timeline has no curve for it"}}};
 
 Input Input::declared(const Value::Entry& entry) {
@@ -66,6 +67,11 @@ Input Input::declared(const Value::Entry& entry) {
   if (options != nullptr) {
     if (input.kind != Kind::request) options->fail("only a request has options", "write `type: request`");
     for (const Value& option : options->items()) input.options.push_back(option.text());
+  }
+  if (const Value* waits = entry.value.is_map() ? entry.value.find("waits") : nullptr) {
+    if (input.kind != Kind::trigger) waits->fail("only a trigger waits", "write `type: trigger`");
+    const std::optional<bool> word = parse_number(waits->text()) ? std::nullopt : parse_bool(waits->text());
+    input.wait = !word ? waits->number(0) : *word ? Value::unbounded : 0;
   }
   if (fallback == nullptr) return input;
   input.fallback = input.read(*fallback);

@@ -18,6 +18,7 @@ struct Input {
   Vec3 fallback;  // its default; a number or a bool is in `x`
   int slot = 0;
   std::vector<std::string> options = {};  // of a request; with none, it asks for a number from 0 up
+  double wait = 0;                        // how many seconds a trigger stays set, if nothing acts on it
 
   static const Keys keys;
 

@@ -9,6 +9,7 @@ namespace posebake {
 
 Control::Control(const Graph& graph, FrameRate tick_rate)
     : values(graph.program.initial_values()),
+      waiting_triggers(graph.program),
       graph_(&graph),
       tick_rate_(tick_rate),
       tick_seconds_(tick_rate.time_of(1)),
@@ -23,6 +24,7 @@ void Control::run_tick(Recipe* recipe) {
   values.slots[Values::time_slot] = next_time();
   values.frame = ++tick_;
   values.slots[Values::dt_slot] = dt();
+  waiting_triggers.hold(values);
   events_.clear();
   snapshot_requests_.clear();
   if (graph_->program.has_work()) graph_->program.run(values, memories_, tick_ == 0);

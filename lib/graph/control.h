@@ -5,6 +5,7 @@
 
 #include "graph/graph.h"
 #include "graph/playback/notifier.h"
+#include "graph/playback/waiting_triggers.h"
 
 namespace posebake {
 
@@ -24,6 +25,7 @@ class Control {
   void run_tick(Recipe* recipe = nullptr);
 
   Values values;
+  WaitingTriggers waiting_triggers;
   bool records_rules = false;      // needed for NodeReport::rules and NodeReport::conditions
   bool reports_idle_nodes = true;  // if not, a report may lack nodes that have no weight
 
@@ -51,6 +53,10 @@ class Control {
   void stop(const Node& node) {
     if (node.cache < 0) node.stop(*this);
   }
+
+  // What the nodes above have set for those that are being advanced. Whoever changes one puts it back afterwards.
+  double time_scale = 1;   // a visit's `dt` over the tick's
+  double start_share = 0;  // how far through its clip a player that restarts begins
 
   // What a node remembers; made on first use.
   template <class State>

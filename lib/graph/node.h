@@ -22,6 +22,10 @@ struct Visit {
 
   Visit share(double part) const { return {dt, restart, weight * part, heard && part > 0}; }
 
+  // The same, where a node's `pause` stops the clocks of what has no weight.
+  Visit share(double part, bool pauses) const { return share(part).held_if(pauses && part == 0); }
+  Visit held_if(bool held) const { return {held ? 0 : dt, restart, weight, heard}; }
+
   // For a source of a crossfade, which is heard from the start of its fade.
   Visit fading(double part) const { return {dt, restart, weight * part, heard}; }
   Visit entering(double part, bool from_start) const { return {0, from_start, weight * part, heard}; }
@@ -30,17 +34,24 @@ struct Visit {
 // What a node tells its parent after a tick.
 struct Advance {
   Travel step;
-  bool takes_root = false;  // a montage has taken the root motion over, so `step` is not blended
-  double lead_weight = 0;   // of the heaviest player inside
-  double remaining = 0;     // that player's `time_remaining`
+  bool takes_root = false;       // a montage has taken the root motion over, so `step` is not blended
+  double lead_weight = 0;        // of the heaviest player inside
+  double remaining = 0;          // that player's `time_remaining`
+  const Node* leader = nullptr;  // that player
 
   void add(const Advance& child, double weight) {
     if (child.lead_weight * weight > lead_weight) {
       lead_weight = child.lead_weight * weight;
       remaining = child.remaining;
+      leader = child.leader;
     }
     if (weight > 0) yield_root_to(child);
     if (!takes_root) step.add(child.step, weight);
+  }
+
+  // The same step, with another's heaviest player.
+  Advance led_by(const Advance& other) const {
+    return {step, takes_root, other.lead_weight, other.remaining, other.leader};
   }
 
   void yield_root_to(const Advance& other) {
@@ -48,6 +59,12 @@ struct Advance {
     step = other.step;
     takes_root = true;
   }
+};
+
+// How far a player is through its clip, from 0 to 1 in the direction that it plays.
+struct Phase {
+  double share = 1;
+  bool loops = false;
 };
 
 // A node's definition, which never changes once loaded. What it remembers during a run is kept in the Control.
@@ -79,6 +96,9 @@ class Node {
 
   // The weight of a state or a montage, by its index among the names of `state_start` or `montage_start`.
   virtual double part_weight(Control& /*control*/, int /*part*/) const { return 0; }
+
+  // Asked only of the `leader` of an Advance.
+  virtual Phase phase(Control& /*control*/) const { return {}; }
 
   std::string name;  // a node written in place is named by its path: "legs/jumping"
   std::string type;

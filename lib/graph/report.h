@@ -57,7 +57,23 @@ struct RuleClock {
 
 // A transition that was tried, and what came of it.
 struct RuleReport {
-  enum class Verdict { taken, rule_is_false, outranked, leads_to_current_state, conduit_is_shut, no_way_on };
+  enum class Verdict {
+    taken,
+    // Its rule is false, or is not asked.
+    rule_is_false,
+    needs_travel,
+    switched_off,
+    // Its rule holds, or it is next on a travel's path.
+    outranked,
+    leads_to_current_state,
+    conduit_is_shut,
+    no_way_on,
+    waits_for_exit_time,
+    waits_for_end,
+    waits_for_fade,
+    waits_for_travel,  // which goes another way
+    blocked,           // by an earlier one that waits
+  };
 
   int state;  // that was current
   int round;  // how many transitions were taken before on this tick
@@ -65,9 +81,16 @@ struct RuleReport {
   const Transition* transition;
   Verdict verdict;
   RuleClock clock;
+  bool on_path = false;          // it is a travel's next step, so its rule is not asked
+  double played = 0;             // how many of its lengths the state has played, for an exit time
+  std::string_view remark = {};  // what the verdict leaves unsaid
 
-  bool holds() const { return verdict != Verdict::rule_is_false; }
+  bool holds() const { return taken() || verdict >= Verdict::outranked; }
   bool taken() const { return verdict == Verdict::taken; }
+  bool waits() const { return verdict >= Verdict::waits_for_exit_time; }
+
+  // Why it was not taken: "it waits for its exit time".
+  const char* obstacle() const;
 };
 
 // Any other rule that a node tried.
@@ -98,6 +121,8 @@ struct NodeReport {
   std::vector<FadeReport> fades;  // oldest first
   std::vector<RuleReport> rules;  // in the order of their priority
   std::vector<ConditionReport> conditions;
+  std::vector<int> path;    // the states that a travel has yet to enter
+  std::string_view remark;  // what else it did: "a travel found no path, and went straight here"
 
   void reset(const Node& of, double in_output);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "graph/fades/fade_style.h"
 #include "graph/node.h"
 
@@ -16,6 +18,35 @@ struct Transition {
   bool has_rule = true;      // if not, `when` is a constant true
   Expression when;
   FadeStyle fade;
+
+  // Of a route's legs, the first says when it may be taken.
+  enum class Wait { nothing, exit_time, end };  // `end`: until no more of its state is left than the fade takes
+  Wait wait = Wait::nothing;
+  double exit_time = 0;     // in lengths of its state
+  bool blocks = false;      // while it waits and its rule holds, no later one is tried
+  bool automatic = true;    // its rule takes it
+  bool travels = false;     // a travel may take it, whatever its rule
+  bool reenters = false;    // an entry of `any` that is tried in the state that it leads to as well
+  bool may_yield = false;   // it may be passed over for a later one though its rule holds, as during some fades
+  bool is_implied = false;  // nobody wrote it, so no finding is about it
+
+  // The last has the fade.
+  double offset = 0;             // where its target starts, in lengths of that
+  bool interruptible = true;     // if not, no transition is taken until its fade is over
+  bool fade_in_lengths = false;  // the fade's duration is in lengths of the state that it leaves, not in seconds
+
+  bool is_switched_off() const { return !automatic && !travels; }
+
+  // Whether a later transition is never taken while this one's rule holds.
+  bool bars(const Transition& later) const {
+    return automatic && !may_yield &&
+           (wait == Wait::nothing || blocks ||
+            (wait == Wait::exit_time && later.wait == wait && later.exit_time == exit_time));
+  }
+
+  // As diagrams show them: "jump, at exit time 0.8", and "0.2 s, from 0.5 of its target".
+  std::string condition_text() const;
+  std::string fade_text() const;
 };
 
 // A way to a state: one transition, or several through conduits. It is open while the rules of all its gates hold.
@@ -34,8 +65,8 @@ struct Route {
   const Transition& last_leg() const { return *gates.back().leg; }  // which has the fade
   int to() const { return last_leg().to; }
 
-  // `any` never leads to the current state.
-  bool leaves(int state) const { return first_leg().from >= 0 || to() != state; }
+  // Unless it reenters, `any` never leads to the current state.
+  bool leaves(int state) const { return first_leg().from >= 0 || to() != state || first_leg().reenters; }
 };
 
 // A node with states and transitions. Out of the current state, the first route that is open is taken.
@@ -47,6 +78,7 @@ class StateChart : public Node {
     const Node* pose = nullptr;
     bool reset = true;
     std::vector<int> exits;  // transitions in the order they are tried: those of `any` that apply, then its own
+    std::optional<Expression> request = {};  // true on the frame on which a travel to it is asked for
   };
 
   struct Conduit {
@@ -56,13 +88,12 @@ class StateChart : public Node {
     std::vector<int> exits;
   };
 
-  // The states are its first parts, and the transitions follow.
+  // The states are its first parts, and the transitions that are not switched off follow.
   void describe(NodeDescription& out) const override;
-  int part_of(const Transition& transition) const { return static_cast<int>(states.size()) + transition.id; }
+  int part_of(const Transition& transition) const { return parts_[transition.id]; }
 
-  // An entry of `any` is from "any".
   std::string_view source_name(const Transition& t) const {
-    if (t.from < 0) return "any";
+    if (t.from < 0) return any_name;
     return t.from_conduit ? conduits[t.from].name : states[t.from].name;
   }
   const std::string& target_name(const Transition& t) const {
@@ -87,12 +118,27 @@ class StateChart : public Node {
   std::vector<std::vector<Route>> routes;  // for each transition, those that start with it, in order
   int entry = 0;
 
+  // How tools speak of it.
+  std::string_view any_name = "any";
+  std::string_view unreachable_remedy = "add a transition to it, or remove it";
+  std::string_view thrash_remedy =
+      "make the two rules opposites, as `bidirectional: true` does, or leave a gap between their limits";
+  bool any_is_undone = true;  // an entry of `any` that an earlier one would undo at once counts as shadowed
+
+  // A travel with no path goes straight to its state. If that is meant, a state with a `request` is never unreachable.
+  bool jumps_are_meant = false;
+
  protected:
+  // Gives a `request` to each state that is one of the options of a request input, which `input` reads.
+  void accept_travels(const Expression& input, std::span<const std::string> options);
+
   // Once all else is loaded. Conduits must not lead to each other in a loop.
   void build_routes();
 
  private:
   const std::vector<Route>& routes_from(const Transition& leg, size_t& gates_left);
+
+  std::vector<int> parts_;  // for each transition
 };
 
 }  // namespace posebake

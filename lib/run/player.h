@@ -26,6 +26,7 @@ class Player {
 
   // Runs the next tick. With `poses`, a recipe that is given is filled with the work for its pose.
   void step(Recipe* recipe) {
+    control_.waiting_triggers.release(control_.values);
     if (!fired_.empty() || !changes_.empty()) apply_changes();
     if (timeline_) timeline_->write(control_.next_time(), control_.values);
     control_.run_tick(recipe);

@@ -140,7 +140,7 @@ void check_continua(const Graph& graph, Collector& out) {
       const auto is_timed = [&](const Logic::Statement* comparison) {
         return dependences[comparison->quantity].on_moment;
       };
-      if (transition.to_conduit || transition.from_conduit ||
+      if (transition.to_conduit || transition.from_conduit || !transition.automatic ||
           std::any_of(comparisons.begin(), comparisons.end(), is_timed))
         continue;
       for (const Logic::Statement* comparison : comparisons) {

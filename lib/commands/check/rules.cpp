@@ -56,7 +56,8 @@ class MachineRules {
     }
     std::vector<const Transition*> possible;
     for (const Transition& transition : machine_.transitions) {
-      const bool written = transition.has_rule && !transition.is_way_back;
+      if (transition.is_implied) continue;
+      const bool written = transition.has_rule && transition.automatic && !transition.is_way_back;
       if (written && judge_rule(machine_, transition.when, machine_.name_of(transition), logic_, solver_, out_))
         continue;
       possible.push_back(&transition);
@@ -73,15 +74,19 @@ class MachineRules {
   }
 
   // The transitions that are tried first in one state, or in its conduit. An entry of `any` that leads to that state
-  // counts against a later one that is meant for several states, since it would be undone at once.
+  // counts against a later one that is meant for several states, since it would be undone at once, unless a trigger
+  // is spent by then.
   std::vector<int> tried_before(const Transition& transition, int state) const {
     const std::vector<int>& exits =
         transition.from_conduit ? machine_.conduits[transition.from].exits : machine_.states[state].exits;
     std::vector<int> earlier(exits.begin(), std::find(exits.begin(), exits.end(), transition.id));
-    for (int id = 0; transition.from < 0 && users_[transition.id].size() > 1 && id < transition.id; ++id) {
+    const bool may_be_undone = machine_.any_is_undone && transition.from < 0 && users_[transition.id].size() > 1;
+    for (int id = 0; may_be_undone && id < transition.id; ++id) {
       const Transition& other = machine_.transitions[id];
-      if (other.from < 0 && !other.to_conduit && other.to == state) earlier.push_back(id);
+      if (other.from < 0 && !other.to_conduit && other.to == state && other.when.triggers.empty() && !other.reenters)
+        earlier.push_back(id);
     }
+    std::erase_if(earlier, [&](int id) { return !machine_.transitions[id].bars(transition); });
     return earlier;
   }
 
@@ -115,25 +120,33 @@ class MachineRules {
     }
     out_.add("shadowed-transition", {{&machine_}},
              {transition.place,
-              fmt::format("{} is never taken: whenever `{}` holds, so does {}{}, which is tried first",
-                          machine_.name_of(transition), shortened(transition.when.text),
-                          culprits.size() > 1 ? "one of " : "", listed(culprits, 4)),
+              fmt::format("{} is {}: whenever `{}` holds, so does {}{}, which is tried first",
+                          machine_.name_of(transition), transition.travels ? "taken only by a travel" : "never taken",
+                          shortened(transition.when.text), culprits.size() > 1 ? "one of " : "", listed(culprits, 4)),
               "put the narrower rule first, or narrow the earlier one"});
   }
 
   void find_unreachable() {
     std::vector<bool> is_reached(machine_.states.size());
-    is_reached[machine_.entry] = true;
-    std::vector<int> order{machine_.entry};
+    std::vector<int> order;
+    const auto reach = [&](int state) {
+      if (!is_reached[state]) order.push_back(state);
+      is_reached[state] = true;
+    };
+    reach(machine_.entry);
+    for (int state = 0; machine_.jumps_are_meant && state < static_cast<int>(is_reached.size()); ++state) {
+      if (machine_.states[state].request) reach(state);
+    }
     for (size_t next = 0; next < order.size(); ++next) {
       const int state = order[next];
+      machine_.for_each_route(state, [&](const Route& route) {
+        if (route.first_leg().travels) reach(route.to());
+      });
       ways_.for_each_way(state, [&](const MachineLogic::Way& way) {
         if (is_reached[way.to]) return;
         std::vector<Claim> claims{way.when};
         ways_.add_earlier_failing(state, *way.transition, claims);
-        if (solver_.solve(claims) == Solver::Answer::no) return;
-        is_reached[way.to] = true;
-        order.push_back(way.to);
+        if (solver_.solve(claims) != Solver::Answer::no) reach(way.to);
       });
     }
     for (size_t state = 0; state < is_reached.size(); ++state) {
@@ -152,7 +165,7 @@ class MachineRules {
               fmt::format("\"{}\" never gets from \"{}\" to \"{}\": {}", machine_.name,
                           machine_.states[machine_.entry].name, own.name,
                           ways_in.empty() ? "no transition leads to it" : listed(ways_in, 4) + " can never be taken"),
-              ways_in.empty() ? "add a transition to it, or remove it"
+              ways_in.empty() ? std::string(machine_.unreachable_remedy)
                               : "fix those rules or their order, or the transitions into the states that they leave"});
   }
 

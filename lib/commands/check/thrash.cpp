@@ -26,6 +26,7 @@ class CycleSearch {
     }
     for (const std::vector<MachineLogic::Way>& ways : ways_.ways) {
       for (const MachineLogic::Way& way : ways) {
+        if (way.transition->wait != Transition::Wait::nothing) continue;
         std::vector<Claim> parts;
         for (const Logic::Statement* comparison : logic_.comparisons(way.when))
           parts.push_back(fixed_[comparison->quantity]);
@@ -59,6 +60,8 @@ class CycleSearch {
     ways_.for_each_way(state, [&](const MachineLogic::Way& way) {
       const bool closes = path_.size() + 1 == length_;
       if (closes ? way.to != start_ : way.to <= start_ || way.to == state) return;
+      // A machine that lets `any` reenter has a finding of its own for that.
+      if (way.transition->reenters && way.to == state) return;
       const auto visits = [&](const MachineLogic::Way* earlier) { return earlier->to == way.to; };
       if (in_cycle_[start_] || !at_once_.contains(&way) || std::any_of(path_.begin(), path_.end(), visits)) return;
       path_.push_back(&way);
@@ -90,8 +93,7 @@ class CycleSearch {
              {path_.back()->transition->place,
               fmt::format("{} goes round without end{}: {} hold together", cycle,
                           values.empty() ? "" : " while " + listed(values), listed(rules)),
-              "make the two rules opposites, as `bidirectional: true` does, or leave a gap between "
-              "their limits"});
+              std::string(machine_.thrash_remedy)});
   }
 
   // The quantities that the cycle's own rules bound.
@@ -143,9 +145,11 @@ class CycleSearch {
   std::vector<Claim> claims_;
 };
 
-bool reads_time_remaining(const Expression& rule) {
-  return std::any_of(rule.terms.begin(), rule.terms.end(),
-                     [](const Term& term) { return term.op == Op::read && term.slot == Values::time_remaining_slot; });
+bool waits_for_its_clip(const Transition& transition) {
+  const std::vector<Term>& terms = transition.when.terms;
+  return transition.wait != Transition::Wait::nothing || std::any_of(terms.begin(), terms.end(), [](const Term& term) {
+           return term.op == Op::read && term.slot == Values::time_remaining_slot;
+         });
 }
 
 // A machine thrashes if it keeps coming back to states that it has only just left.
@@ -192,15 +196,19 @@ class ThrashWatcher : public Watcher {
     Burst& burst = latest_[event.node->id];
     const int64_t stay = frame.index - burst.frames.last;
     const Transition* taken = nullptr;
+    bool on_path = false;
     const NodeReport* report = frame.report->find(*event.node);
     for (size_t i = 0; report != nullptr && i < report->rules.size() && taken == nullptr; ++i) {
-      if (report->rules[i].taken()) taken = report->rules[i].transition;
+      if (!report->rules[i].taken()) continue;
+      taken = report->rules[i].transition;
+      on_path = report->rules[i].on_path;
     }
-    // Each press of a trigger, and each end of a clip, is a reason of its own.
+    // Each press of a trigger, each step of a travel and each end of a clip is a reason of its own.
     const auto fires = [&](int slot) { return frame.report->values[slot] != 0; };
     const bool has_reason =
-        taken != nullptr && (std::any_of(taken->when.triggers.begin(), taken->when.triggers.end(), fires) ||
-                             (stay > 1 && reads_time_remaining(taken->when)));
+        on_path || event.route == nullptr ||
+        (taken != nullptr && (std::any_of(taken->when.triggers.begin(), taken->when.triggers.end(), fires) ||
+                              (stay > 1 && waits_for_its_clip(*taken))));
     if (burst.changes == 0 || has_reason ||
         (stay > 1 && !reached(short_stay, static_cast<double>(stay) * frame_seconds_))) {
       burst = {{frame.index, frame.index}, 0, 0, {std::string(event.source)}};

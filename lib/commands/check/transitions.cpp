@@ -90,7 +90,7 @@ class TransitionWatcher : public Watcher {
     for (const StateChart* machine : machines_) {
       for (const Transition& transition : machine->transitions) {
         const RuleHistory& tries = tries_[machine->id][transition.id];
-        if (tries.taken) continue;
+        if (tries.taken || transition.is_switched_off() || transition.is_implied) continue;
         out.add(
             "never-taken", {{machine}},
             {transition.place,
@@ -108,6 +108,7 @@ class TransitionWatcher : public Watcher {
     double distance = endless_value;
     int64_t frame = -1;  // on which it came closest
     std::vector<double> slots;
+    const char* waits = nullptr;  // what it waited for then
   };
 
   void note_rule(RuleHistory& tries, const RuleReport& rule, int64_t frame) {
@@ -125,6 +126,7 @@ class TransitionWatcher : public Watcher {
     if (distance >= tries.distance) return;
     tries.distance = distance;
     tries.frame = frame;
+    tries.waits = rule.waits() ? rule.obstacle() : nullptr;
     tries.slots = values_.slots;
   }
 
@@ -136,6 +138,8 @@ class TransitionWatcher : public Watcher {
                  : fmt::format("it is never tried, since \"{}\" is never {}", machine.source_name(transition),
                                transition.from_conduit ? "passed that far" : "the current state");
     }
+    if (tries.waits != nullptr) return fmt::format("it is open on frame {}, but {}", tries.frame, tries.waits);
+    if (!transition.automatic) return "only a travel takes it, and none goes this way";
     if (tries.distance == 0) {
       return fmt::format(
           "`{}` holds on frame {}, but {}", rule, tries.frame,

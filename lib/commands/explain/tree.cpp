@@ -33,6 +33,7 @@ class TreeWriter {
     out.add(depth,
             fmt::format("{} {}{}{}", percent(report.weight), role, what, is_new ? readings(report) : ", as above"));
     if (!is_new || is_plain_clip) return;
+    if (!report.remark.empty()) out.add(depth + 1, report.remark);
     write_axes(report, depth + 1);
     for (const FadeReport& fade : report.fades) {
       out.add(depth + 1, fmt::format("{} to {}: {} through {} s", fade.inertial ? "inertial blend" : "fading",

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "commands/explain/moment.h"
+#include "graph/playback/playback.h"
 #include "graph/state_chart.h"
 
 namespace posebake::explaining {
@@ -47,6 +48,7 @@ class RuleWriter {
       write_leg(chart, rule);
       has_left = has_left || rule.taken();
     }
+    write_travel(report);
     if (!has_left) return;
     out_.add(1, fmt::format("{}, in {}: {}", chart.name, report.state,
                             chart.states[report.state_index].exits.empty()
@@ -72,29 +74,50 @@ class RuleWriter {
 
   static std::string verdict_text(const RuleReport& rule) {
     const Transition& leg = *rule.transition;
-    // clang-format off
-    switch (rule.verdict) {
-      case Verdict::rule_is_false: return "not taken: its rule is false";
-      case Verdict::outranked: return "not taken: its rule holds, but an earlier transition was taken";
-      case Verdict::leads_to_current_state: return "not taken: `any` never leads to the current state";
-      case Verdict::conduit_is_shut: return "not taken: its rule holds, but the conduit's does not";
-      case Verdict::no_way_on: return "not taken: its rule holds, but no transition out of the conduit holds";
-      case Verdict::taken: break;
+    if (rule.taken()) {
+      const char* taken = rule.on_path ? "TAKEN by a travel" : "TAKEN";
+      if (leg.to_conduit || (leg.from_conduit && leg.is_implied)) return taken;
+      return fmt::format("{}, with {} of {}", taken, leg.fade.inertial ? "an inertial blend" : "a fade",
+                         leg.fade_text());
     }
-    // clang-format on
-    if (leg.to_conduit) return "TAKEN";
-    return fmt::format("TAKEN, with {} of {} s", leg.fade.inertial ? "an inertial blend" : "a fade",
-                       brief(leg.fade.duration));
+    const bool is_open = rule.holds() && rule.verdict != Verdict::leads_to_current_state;
+    const char* although = rule.on_path                                 ? "it is next on a travel's path, but "
+                           : is_open && (leg.has_rule || !rule.waits()) ? "its rule holds, but "
+                                                                        : "";
+    return fmt::format("not taken: {}{}", although, rule.obstacle());
+  }
+
+  void write_wait(int depth, const RuleReport& rule) {
+    const Transition& leg = *rule.transition;
+    if (leg.wait == Transition::Wait::exit_time) {
+      out_.add(depth, fmt::format("its exit time is {}, and the state is at {} of its length", brief(leg.exit_time),
+                                  brief(rule.played)));
+    } else if (leg.wait == Transition::Wait::end && rule.clock.time_remaining >= never) {
+      out_.add(depth, "it leaves at the state's end, which is not in sight");
+    } else if (leg.wait == Transition::Wait::end) {
+      out_.add(depth, fmt::format("it leaves {} s before the state's end, which is {} s away", brief(leg.fade.duration),
+                                  brief(rule.clock.time_remaining)));
+    }
+  }
+
+  void write_travel(const NodeReport& report) {
+    if (report.path.empty()) return;
+    std::string path(report.state);
+    for (const int state : report.path) path.append(" -> ").append(report.node->about.chart->states[state].name);
+    out_.add(1, fmt::format("{} is travelling: {}", report.node->name, path));
   }
 
   void write_leg(const StateChart& chart, const RuleReport& rule) {
     const Transition& leg = *rule.transition;
     const int depth = 2 + rule.depth;
     rule.clock.write_to(values_.slots);
-    out_.add(depth, fmt::format("{}-> {}{}: {} ({})", leg.from < 0 ? "any " : "", leg.to_conduit ? "conduit " : "",
-                                chart.target_name(leg), verdict_text(rule), leg.place.to_string()));
-    if (leg.has_rule) write_rule(depth + 1, "when", leg.when);
-    if (!leg.to_conduit || !rule.holds() || rule.verdict == Verdict::outranked) return;
+    out_.add(depth, fmt::format("{}-> {}{}: {} ({})", leg.from < 0 ? fmt::format("{} ", chart.any_name) : "",
+                                leg.to_conduit ? "conduit " : "", chart.target_name(leg), verdict_text(rule),
+                                leg.place.to_string()));
+    if (leg.has_rule && leg.automatic && !rule.on_path) write_rule(depth + 1, "when", leg.when);
+    write_wait(depth + 1, rule);
+    if (!rule.remark.empty()) out_.add(depth + 1, rule.remark);
+    if (!leg.to_conduit || !rule.holds() || rule.on_path || rule.waits() || rule.verdict == Verdict::outranked) return;
     const Expression& gate = chart.conduits[leg.to].when;
     if (!gate.is_constant()) write_rule(depth + 1, "the conduit is open when", gate);
   }

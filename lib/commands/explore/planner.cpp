@@ -81,6 +81,13 @@ class Planner::PlanBuilder {
     const int current = walk_.place_in(machine) < 0 ? machine.entry : walk_.place_in(machine);
     if (current == state) return true;
     const Way* way = planner_.first_way(machine, current, state, variant_);
+    const std::optional<Expression>& request = machine.states[state].request;
+    if (way == nullptr && request) {
+      require(Need::truth(*request, true));
+      plan_.last = false;
+      moving_ = true;
+      return true;
+    }
     if (way == nullptr) {
       plan_.possible = plan_.possible && moving_;
       return false;
@@ -94,6 +101,7 @@ class Planner::PlanBuilder {
   void take(const StateChart& machine, const Way& way) {
     const Ways& ways = planner_.ways(machine);
     require(ways.to_take(way));
+    prefer(ways.to_have_no_rival(way));
     if (moving_) return;
     plan_.stay.add(ways.to_stay(way.from));
     plan_.move.waits_for = machine.id;

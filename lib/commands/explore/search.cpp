@@ -119,7 +119,8 @@ bool Search::make_move(Attempt& attempt, const Plan& plan, bool only_best_effort
 
   const double wait = std::max(plan.move.waits_for < 0 ? 0 : aim.setting[Values::state_time_slot],
                                aim.setting[Values::time_slot] - walk.player.control().next_time());
-  const double slack = (4 + 2 * longest_clip_) * (1 + attempt.round % 3);
+  const double lengths = plan.way == nullptr ? 0 : std::min(plan.way->route->first_leg().exit_time, 100.0);
+  const double slack = (4 + (2 + lengths) * longest_clip_) * (1 + attempt.round % 3);
   const double seconds = plan.arrived ? 0 : aim.met ? wait + slack : only_best_effort ? 2 : 0;
   if (aim.met && stage_.ticks_in(wait) > stage_.last_tick) return false;
   int solves = 40;

@@ -4,6 +4,11 @@
 #include <map>
 
 namespace posebake::exploring {
+namespace {
+
+bool is_timed(const Way& way) { return way.route->first_leg().wait != Transition::Wait::nothing; }
+
+}  // namespace
 
 Ways::Ways(const StateChart& machine) : machine_(machine), ways_(machine.states.size()) {
   // Conduits can multiply into thousands of routes, which no search would get through.
@@ -11,7 +16,10 @@ Ways::Ways(const StateChart& machine) : machine_(machine), ways_(machine.states.
   for (int state = 0; state < static_cast<int>(ways_.size()); ++state) {
     std::map<const Transition*, int> counts;
     machine.for_each_route(state, [&](const Route& route) {
-      if (++counts[&route.first_leg()] <= most_of_a_transition) ways_[state].push_back({state, &route});
+      const Transition& leg = route.first_leg();
+      if (++counts[&leg] > most_of_a_transition) return;
+      if (leg.automatic) ways_[state].push_back({state, &route});
+      if (leg.travels && machine.states[route.to()].request) ways_[state].push_back({state, &route, true});
     });
   }
 }
@@ -37,22 +45,39 @@ Need Ways::closed(const Route& route, std::span<const Route::Gate> open) const {
 }
 
 Need Ways::to_take(const Way& way) const {
+  const std::optional<Expression>& request = machine_.states[way.to()].request;
+  if (way.by_travel && request) return Need::truth(*request, true);
   Need need;
-  for (const Way* earlier = ways_[way.from].data(); earlier != &way; ++earlier)
-    need.add(closed(*earlier->route, way.route->gates));
+  for (const Way* earlier = ways_[way.from].data(); earlier != &way; ++earlier) {
+    if (!earlier->by_travel && earlier->route->first_leg().bars(way.route->first_leg()))
+      need.add(closed(*earlier->route, way.route->gates));
+  }
   for (const Route::Gate& gate : way.route->gates) need.add(Need::truth(*gate.rule, true, machine_.id));
+  return need;
+}
+
+Need Ways::to_have_no_rival(const Way& way) const {
+  Need need;
+  for (const Way& other : ways_[way.from]) {
+    if (other.route != way.route && !other.by_travel && (is_timed(way) || is_timed(other)))
+      need.add(closed(*other.route, way.route->gates));
+  }
   return need;
 }
 
 Need Ways::to_stay(int state) const {
   Need need;
-  for (const Way& way : ways_[state]) need.add(closed(*way.route));
+  for (const Way& way : ways_[state]) {
+    // One that only waits for its time cannot be kept shut.
+    if (!way.by_travel && (!is_timed(way) || way.route->first_leg().has_rule)) need.add(closed(*way.route));
+  }
   return need;
 }
 
 // A ring starts at its lowest state.
 void Ways::extend(std::vector<const Way*>& path, size_t size, std::vector<std::vector<const Way*>>& rings,
                   int& steps) const {
+  if (path.back()->by_travel || is_timed(*path.back())) return;
   const int first = path[0]->from, last = path.back()->to();
   if (path.size() == size && last == first) rings.push_back(path);
   const bool revisits = std::any_of(path.begin(), path.end(), [&](const Way* way) { return way->from == last; });

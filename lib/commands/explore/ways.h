@@ -9,6 +9,7 @@ namespace posebake::exploring {
 struct Way {
   int from;
   const Route* route;
+  bool by_travel = false;  // to the state that it leads to
 
   int to() const { return route->to(); }
 };
@@ -21,8 +22,11 @@ class Ways {
   const std::vector<Way>& from(int state) const { return ways_[state]; }
   std::vector<const Way*> through(int transition) const;
 
-  // Its rules hold, and no way that is tried before it is open.
+  // Its rules hold, and no way that would bar it is open.
   Need to_take(const Way& way) const;
+
+  // No way that waits, and so may or may not come first, is open.
+  Need to_have_no_rival(const Way& way) const;
   Need to_stay(int state) const;
 
   // Short rings of ways, each once.

@@ -91,7 +91,7 @@ Group state_diagram(const StateChart& machine) {
         {id_of(i, true), {machine.conduits[i].name, machine.conduits[i].when.text}, Box::Shape::conduit});
   }
   if (std::any_of(machine.transitions.begin(), machine.transitions.end(), [](const auto& t) { return t.from < 0; })) {
-    group.boxes.push_back({id_of(-1, false), {"any"}, Box::Shape::start});
+    group.boxes.push_back({id_of(-1, false), {std::string(machine.any_name)}, Box::Shape::start});
   }
   for (const Transition& each : machine.transitions) {
     Lines sources;
@@ -102,8 +102,8 @@ Group state_diagram(const StateChart& machine) {
     const bool only_some = each.from < 0 && sources.size() + 1 < machine.states.size();
     group.arrows.push_back({id_of(each.from, each.from_conduit),
                             id_of(each.to, each.to_conduit),
-                            {each.has_rule ? each.when.text : "", only_some ? "from " + listed(sources, 10) : "",
-                             each.to_conduit ? "" : fmt::format("{} s", each.fade.duration)}});
+                            {each.condition_text(), only_some ? "from " + listed(sources, 10) : "",
+                             each.to_conduit ? "" : each.fade_text()}});
   }
   return group;
 }

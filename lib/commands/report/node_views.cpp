@@ -18,7 +18,7 @@ JsonObject machine_json(const StateChart& machine) {
   const auto transition_json = [&](const Transition& each) {
     JsonObject out;
     out.add("from", place(each.from, each.from_conduit)).add("to", place(each.to, each.to_conduit));
-    return out.add("rule", each.has_rule ? each.when.text : "").add("duration", each.fade.duration);
+    return out.add("rule", each.condition_text()).add("duration", each.fade.duration);
   };
   JsonObject out;
   out.add("entry", machine.entry).add("transitions", json_list(machine.transitions, transition_json));

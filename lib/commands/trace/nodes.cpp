@@ -132,9 +132,11 @@ class NodeFields {
   TraceField rules() const {
     return array("rules", &NodeReport::rules, [machine = machine_](const RuleReport& rule) {
       const Transition& transition = *rule.transition;
-      return fmt::format(R"({{"from":{},"to":{},"when":{},"result":{},"taken":{}}})",
+      return fmt::format(R"({{"from":{},"to":{},"when":{},"result":{},"taken":{}{}{}}})",
                          json_string(machine->source_name(transition)), json_string(machine->target_name(transition)),
-                         json_string(transition.when.text), rule.holds(), rule.taken());
+                         json_string(transition.when.text), rule.holds(), rule.taken(),
+                         rule.on_path ? R"(,"travel":true)" : "",
+                         rule.waits() ? fmt::format(R"(,"waits":{})", json_string(rule.obstacle())) : "");
     });
   }
 

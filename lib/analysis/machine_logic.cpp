@@ -19,8 +19,8 @@ MachineLogic::MachineLogic(const StateChart& of, Logic& logic) : machine(of) {
     for (const Route& route : machine.routes[transition.id]) {
       open_up_to.resize(route.shared);
       for (const Route::Gate& gate : std::span(route.gates).subspan(route.shared)) {
-        const Claim own = gate.is_conduit() ? conduit_rules[gate.leg->to] : rules[gate.leg->id];
-        open_up_to.push_back(logic.all_of({open_up_to.empty() ? Logic::always : open_up_to.back(), own}));
+        const Claim rule = gate.is_conduit() ? conduit_rules[gate.leg->to] : rules[gate.leg->id];
+        open_up_to.push_back(logic.all_of({open_up_to.empty() ? Logic::always : open_up_to.back(), rule}));
       }
       first_routes.try_emplace(route.to(), &route);
       taken[route.to()].push_back(logic.all_of({none_before, open_up_to.back()}));

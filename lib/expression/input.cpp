@@ -70,7 +70,7 @@ Input Input::declared(const Value::Entry& entry) {
   }
   if (const Value* waits = entry.value.is_map() ? entry.value.find("waits") : nullptr) {
     if (input.kind != Kind::trigger) waits->fail("only a trigger waits", "write `type: trigger`");
-    const std::optional<bool> word = parse_number(waits->text()) ? std::nullopt : parse_bool(waits->text());
+    const std::optional<bool> word = parse_bool(waits->text());
     input.wait = !word ? waits->number(0) : *word ? Value::unbounded : 0;
   }
   if (fallback == nullptr) return input;

@@ -12,15 +12,15 @@ const Keys common_node_keys{"a node",
 
 // Each is defined in its own file under nodes/.
 extern const NodeType clip_node, lerp_node, switch_node, blend_space_node, state_machine_node, slot_node, additive_node,
-    aim_offset_node, layered_node, mirror_node, look_at_node, two_bone_ik_node, fabrik_node, rest_node;
+    aim_offset_node, layered_node, mirror_node, look_at_node, two_bone_ik_node, fabrik_node, rest_node, time_scale_node;
 
 namespace {
 
 std::vector<const NodeType*>& known_types() {
-  static std::vector<const NodeType*> types{&clip_node,          &lerp_node,   &switch_node,   &blend_space_node,
-                                            &state_machine_node, &slot_node,   &additive_node, &aim_offset_node,
-                                            &layered_node,       &mirror_node, &look_at_node,  &two_bone_ik_node,
-                                            &fabrik_node,        &rest_node};
+  static std::vector<const NodeType*> types{&clip_node,          &lerp_node,   &switch_node,    &blend_space_node,
+                                            &state_machine_node, &slot_node,   &additive_node,  &aim_offset_node,
+                                            &layered_node,       &mirror_node, &look_at_node,   &two_bone_ik_node,
+                                            &fabrik_node,        &rest_node,   &time_scale_node};
   return types;
 }
 

@@ -30,7 +30,7 @@ struct Transition {
   bool may_yield = false;   // it may be passed over for a later one though its rule holds, as during some fades
   bool is_implied = false;  // nobody wrote it, so no finding is about it
 
-  // The last has the fade.
+  // For the leg that has the fade.
   double offset = 0;             // where its target starts, in lengths of that
   bool interruptible = true;     // if not, no transition is taken until its fade is over
   bool fade_in_lengths = false;  // the fade's duration is in lengths of the state that it leaves, not in seconds
@@ -62,7 +62,7 @@ struct Route {
   size_t shared = 0;  // how many of its first gates the route before it has too
 
   const Transition& first_leg() const { return *gates.front().leg; }
-  const Transition& last_leg() const { return *gates.back().leg; }  // which has the fade
+  const Transition& last_leg() const { return *gates.back().leg; }
   int to() const { return last_leg().to; }
 
   // Unless it reenters, `any` never leads to the current state.
@@ -102,6 +102,9 @@ class StateChart : public Node {
 
   std::string name_of(const Transition& transition) const;  // "idle -> walk"
 
+  // Whether it is the leg of its routes that gives the fade and the offset.
+  bool has_fade(const Transition& leg) const { return first_leg_fades ? !leg.from_conduit : !leg.to_conduit; }
+
   // Calls `visit` with each route out of a state, in the order that they are tried.
   template <class Visitor>
   void for_each_route(int state, Visitor visit) const {
@@ -117,6 +120,7 @@ class StateChart : public Node {
   std::vector<Transition> transitions;
   std::vector<std::vector<Route>> routes;  // for each transition, those that start with it, in order
   int entry = 0;
+  bool first_leg_fades = false;  // and not the last
 
   // How tools speak of it.
   std::string_view any_name = "any";

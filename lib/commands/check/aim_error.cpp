@@ -98,6 +98,8 @@ class SocketWatcher : public Watcher {
     for (const NodeReport& report : tick.nodes()) {
       const auto is_montage = [&](const PlayReport& play) { return report.node->about.clips[play.index].on_demand; };
       if (report.weight > 0 && std::any_of(report.clips.begin(), report.clips.end(), is_montage)) return false;
+      const auto plays = [&](const ChildReport& child) { return report.node->about.children[child.index].on_demand; };
+      if (report.weight > 0 && std::any_of(report.children.begin(), report.children.end(), plays)) return false;
       is_on = is_on || (report.node->about.aims && report.weight * report.reading("alpha", 1) > 0.9);
     }
     return is_on;

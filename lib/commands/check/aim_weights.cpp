@@ -136,6 +136,13 @@ class AimPath {
       taken += play.weight;
       blame(*report.node, source, play.weight);
     }
+    for (const ChildReport& child : report.children) {
+      const PoseSource& source = report.node->about.children[child.index];
+      const bool may_be_meant = holds_it_[child.node->id] || source.root_motion == RootShare::takes_over;
+      if (!source.on_demand || source.role == Role::add || may_be_meant) continue;
+      taken += child.weight;
+      blame(*report.node, source, child.weight);
+    }
     return taken;
   }
 

@@ -19,10 +19,12 @@ void find_order_dependence(const Body& body, const Node& node, Collector& out) {
     std::vector<LocalPose> poses;
     poses.reserve(space.samples.size());
     for (const Sample& sample : space.samples)
-      poses.push_back(body.pose_of(*sample.clip, sample.clip->duration * phase / phases));
+      poses.push_back(sample.clip == nullptr ? LocalPose()
+                                             : body.pose_of(*sample.clip, sample.clip->duration * phase / phases));
     for (const Triangle& corners : space.map.triangles()) {
       const auto sample_at = [&](int corner) { return space.map.sites()[corners[corner]].sample; };
       const int a = sample_at(0), b = sample_at(1), c = sample_at(2);
+      if (poses[a].empty() || poses[b].empty() || poses[c].empty()) continue;
       for (int joint = 0; joint < body.joints(); ++joint) {
         if (!order_matters(poses[a][joint].rotation, poses[b][joint].rotation, poses[c][joint].rotation)) continue;
         const GraphClip *first = space.samples[a].clip, *second = space.samples[b].clip, *third = space.samples[c].clip;
@@ -44,7 +46,7 @@ void check_blend_order(const Graph& graph, Collector& out) {
   const Body body(graph.rig);
   for (const Node* node : used_nodes<Node>(graph)) {
     // `aim-range-too-wide` speaks for differences.
-    if (node->about.space != nullptr && node->about.clips[0].role == PoseSource::Role::blend)
+    if (node->about.space != nullptr && !node->clips.empty() && node->about.clips[0].role == PoseSource::Role::blend)
       find_order_dependence(body, *node, out);
   }
 }

@@ -99,7 +99,8 @@ void find_opposed(const Body& body, const Node& space, std::map<const GraphClip*
   constexpr double opposite_degrees = 140;
   const std::vector<Sample>& samples = space.about.space->samples;
   for (const Sample& sample : samples) {
-    if (!velocities.contains(sample.clip)) velocities[sample.clip] = ground_velocity(body, *sample.clip);
+    if (sample.clip != nullptr && !velocities.contains(sample.clip))
+      velocities[sample.clip] = ground_velocity(body, *sample.clip);
   }
   for (const auto& [one, other] : neighbouring_samples(space.about.space->map)) {
     const GraphClip *first = samples[one].clip, *second = samples[other].clip;

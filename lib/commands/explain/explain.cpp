@@ -32,8 +32,12 @@ class PoseCatcher : public Sink {
 std::string value_table(const Moment& moment) {
   const Values values = moment.values_of(moment.tick);
   std::vector<std::vector<std::string>> rows;
-  for (const Input& input : moment.graph.program.inputs())
+  for (const Input& input : moment.graph.program.inputs()) {
     rows.push_back({input.name, input.format(values.get(input.slot, input.type()))});
+    if (input.wait == 0 || values.slots[input.slot] == 0) continue;
+    rows.back().emplace_back(moment.waiting.contains(input.slot) ? "and waits: nothing has acted on it"
+                                                                 : "and is used up");
+  }
   for (const Variable& variable : moment.graph.program.variables()) {
     const Type type = variable.expression.type();
     rows.push_back(
@@ -66,6 +70,10 @@ Moment::Moment(const Run& run, int64_t frame) : graph(run.graph) {
     if (took_route && player.is_due_by(rate.time_of(frame))) player.report(earlier.emplace_back());
   }
   player.report(tick);
+  const Control& control = player.control();
+  for (const Input& input : graph.program.inputs()) {
+    if (control.waiting_triggers.is_waiting(input.slot, control.values)) waiting.insert(input.slot);
+  }
 
   Run one = run;
   one.schedule.first_frame = one.schedule.last_frame = frame;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "bake/bake.h"
 
@@ -18,6 +19,7 @@ struct Moment {
   TickReport tick;                  // the last at or before the frame
   std::vector<TickReport> earlier;  // ticks since the frame before on which a transition was taken
   std::vector<Event> events;
+  std::set<int> waiting;  // the slots of triggers that are set, and that nothing has acted on
 
   Recipe recipe;
   std::vector<Transform> pose;

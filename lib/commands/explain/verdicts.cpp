@@ -72,11 +72,11 @@ class RuleWriter {
 
   bool holds(const Expression& rule) const { return is_true(rule, rule.root(), values_); }
 
-  static std::string verdict_text(const RuleReport& rule) {
+  static std::string verdict_text(const StateChart& chart, const RuleReport& rule) {
     const Transition& leg = *rule.transition;
     if (rule.taken()) {
       const char* taken = rule.on_path ? "TAKEN by a travel" : "TAKEN";
-      if (leg.to_conduit || (leg.from_conduit && leg.is_implied)) return taken;
+      if (!chart.has_fade(leg)) return taken;
       return fmt::format("{}, with {} of {}", taken, leg.fade.inertial ? "an inertial blend" : "a fade",
                          leg.fade_text());
     }
@@ -112,7 +112,7 @@ class RuleWriter {
     const int depth = 2 + rule.depth;
     rule.clock.write_to(values_.slots);
     out_.add(depth, fmt::format("{}-> {}{}: {} ({})", leg.from < 0 ? fmt::format("{} ", chart.any_name) : "",
-                                leg.to_conduit ? "conduit " : "", chart.target_name(leg), verdict_text(rule),
+                                leg.to_conduit ? "conduit " : "", chart.target_name(leg), verdict_text(chart, rule),
                                 leg.place.to_string()));
     if (leg.has_rule && leg.automatic && !rule.on_path) write_rule(depth + 1, "when", leg.when);
     write_wait(depth + 1, rule);

@@ -70,9 +70,22 @@ class Planner::PlanBuilder {
     const size_t child = std::find(parent.children.begin(), parent.children.end(), &node) - parent.children.begin();
     if (const StateChart* machine = parent.about.chart) {
       if (go_to(*machine, static_cast<int>(child))) keep(planner_.ways(parent).to_stay(static_cast<int>(child)));
+    } else if (const PoseSource& source = parent.about.children[child]; source.on_demand && parent.about.montages) {
+      go_to_montage(parent, source.part);
     } else if (!unseen) {
       prefer(to_choose(parent.about.children[child]));
     }
+  }
+
+  // A montage's pose runs only while that plays.
+  void go_to_montage(const Node& slot, int index) {
+    const bool plays = walk_.place_in(slot) == Walk::section_place(index, 0);
+    const bool was_last = plan_.last;
+    reach_section(slot, index, -1);
+    plan_.arrived = false;
+    plan_.last = was_last && plays;
+    moving_ = moving_ || !plays;
+    if (plays) prefer(Need::truth((*slot.about.montages)[index].play, false));
   }
 
   // Returns whether the machine is in that state, or will be after one way.
@@ -237,7 +250,9 @@ std::vector<Target> Planner::causes_of(int slot, Random& random) const {
   for (const NodePart& part : source->about.parts) {
     if (part.kind == PartKind::transition) continue;
     const bool is_child = part.kind == PartKind::state || part.kind == PartKind::choice;
-    const GraphClip* clip = is_child ? nullptr : source->clips[part.index];
+    const GraphClip* clip = is_child                        ? nullptr
+                            : part.kind == PartKind::sample ? source->clips[part.index]
+                                                            : (*source->about.montages)[part.index].clip;
     const std::string& name =
         part.section >= 0 ? (*source->about.montages)[part.index].sections[part.section].name : part.name;
     if (name == watch->name || (clip != nullptr && notifies(*clip)))

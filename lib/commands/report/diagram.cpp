@@ -103,7 +103,7 @@ Group state_diagram(const StateChart& machine) {
     group.arrows.push_back({id_of(each.from, each.from_conduit),
                             id_of(each.to, each.to_conduit),
                             {each.condition_text(), only_some ? "from " + listed(sources, 10) : "",
-                             each.to_conduit ? "" : each.fade_text()}});
+                             machine.has_fade(each) ? each.fade_text() : ""}});
   }
   return group;
 }

@@ -35,7 +35,9 @@ JsonObject space_json(const SampleLayout& layout, int first_axis) {
   };
   JsonObject out;
   out.add("axes", json_list(layout.axes, axis_json)).add("sites", json_list(layout.map.sites(), site_json));
-  out.add("triangles", json_list(layout.map.triangles(), [](const auto& corners) { return json_list(corners); }));
+  // Gradient bands have no triangles.
+  const std::vector<Triangle> triangles = layout.bands ? std::vector<Triangle>() : layout.map.triangles();
+  out.add("triangles", json_list(triangles, [](const auto& corners) { return json_list(corners); }));
   return out.add("edges", json_list(layout.map.edges(), [](const auto& corners) { return json_list(corners); }))
       .add("signal", first_axis);
 }

@@ -12,6 +12,11 @@
 namespace posebake {
 namespace {
 
+const std::string& label_of_clip(const Node& node, int index) {
+  const std::string& label = node.about.clips[index].label;
+  return label.empty() ? node.clips[index]->name : label;
+}
+
 class NodeFields {
  public:
   using Cell = TraceField::Cell;
@@ -98,16 +103,17 @@ class NodeFields {
 
   TraceField clips() const {
     return array("clips", &NodeReport::clips, [node = &node_](const PlayReport& play) {
-      return fmt::format(R"({{"name":{},"clip":{},"time":{},"weight":{}}})", json_string(node->labels[play.index]),
-                         json_string(play.clip->name), play.time, play.weight);
+      return fmt::format(R"({{"name":{},"clip":{},"time":{},"weight":{}}})",
+                         json_string(label_of_clip(*node, play.index)), json_string(play.clip->name), play.time,
+                         play.weight);
     });
   }
 
   // For a montage that plays over itself, the newest play's.
   TraceField times() const {
     TraceField field{"times"};
-    for (int part = 0; part < static_cast<int>(node_.labels.size()); ++part) {
-      field.children.push_back(leaf(node_.labels[part], [part](const NodeReport& report) {
+    for (int part = 0; part < static_cast<int>(node_.clips.size()); ++part) {
+      field.children.push_back(leaf(label_of_clip(node_, part), [part](const NodeReport& report) {
         Cell time;
         for (const PlayReport& play : report.clips) {
           if (play.index == part) time = play.time;

@@ -14,7 +14,8 @@ const Keys FadeStyle::keys{
     {{"duration", "number", "seconds that the fade takes (0.2)"},
      {"curve", curve_shape, "its shape, or [progress, weight] keys (linear; smoothstep if inertial)"},
      {"blend", "'crossfade'|'inertial'", "inertial stops the old pose, and lets its last motion die away (crossfade)"},
-     {"joint_durations", "{number}", "shorter times for some joints and all below them, or for named masks"}}};
+     {"joint_durations", "{number}", "shorter times for some joints and all below them, or for named masks"},
+     {"interruptible", "bool", "whether another fade may start before it is over (true)"}}};
 
 FadeCurve::FadeCurve(const Value& source) : shape_(Shape::keys) {
   if (!source.is_list()) {

@@ -36,6 +36,8 @@ class Inertia {
   Output before_last_;
   const FadeStyle* style_ = nullptr;  // while it runs
   double elapsed_ = 0;
+  double tick_at_cut_ = 1;  // the node's own seconds in a tick, then and now
+  double tick_now_ = 1;
   std::shared_ptr<const Rows> last_pose_;
   std::shared_ptr<const Rows> pose_before_;
   Travel step_;

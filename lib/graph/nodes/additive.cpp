@@ -10,7 +10,8 @@ const Keys additive_keys{"an additive",
                           {"pose", "!pose", "the pose whose difference is added"},
                           {"reference", Reference::shape, "a clip, {clip, time}, rest or identity", &Reference::keys},
                           {"space", "'local'|'mesh'", "where rotations are compared and added (local)"},
-                          {"weight", "expression", "how much of it is added, 0 to 1 (1)"}},
+                          {"weight", "expression", "how much of it is added, 0 to 1 (1)"},
+                          {"pause", "bool", "whether the pose stands still while its weight is 0 (false)"}},
                          {&common_node_keys}};
 
 }  // namespace
@@ -21,14 +22,15 @@ Additive::Additive(NodeLoader& from)
     : base(from.pose("base")),
       pose(from.pose("pose")),
       reference(from.fields["reference"], read_space(from.fields, Space::local), from),
-      weight(from.number("weight", 1)) {
+      weight(from.number("weight", 1)),
+      pauses(from.fields.flag("pause", false)) {
   for (const GraphClip* clip : pose->clips) reference.check_use(*clip, from);
   readings = {"alpha"};
 }
 
 Advance Additive::advance(Control& control, const Visit& visit) const {
   const Advance result = control.advance(*base, visit);
-  control.advance(*pose, visit.share(fade_in_weight(weight, control.values)));
+  control.advance(*pose, visit.share(fade_in_weight(weight, control.values), pauses));
   return result;
 }
 

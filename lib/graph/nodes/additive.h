@@ -17,6 +17,7 @@ class Additive : public Node {
   const Node* pose;
   Reference reference;
   Expression weight;
+  bool pauses;
 };
 
 }  // namespace posebake

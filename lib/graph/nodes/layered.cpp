@@ -15,7 +15,8 @@ const Keys layer_keys{"a layer",
                        {"space", "'local'|'mesh'", "mesh keeps the layer's own facing, whatever is below it (local)"},
                        {"branches", "[text|@]", "joints and all below them", &branch_keys},
                        {"mask", "text|{number}", "a mask weight for each joint, or the name of an entry of `masks`"},
-                       {"curves", "{number}", "a mask weight for named curves (1 for those that its clips animate)"}}};
+                       {"curves", "{number}", "a mask weight for named curves (1 for those that its clips animate)"},
+                       {"pause", "bool", "whether its pose stands still while its weight is 0 (false)"}}};
 
 const Keys layered_keys{"a layered node",
                         {{"base", "!pose", "the pose under the layers"},
@@ -79,7 +80,8 @@ Layered::Layered(NodeLoader& from) : base(from.pose("base")) {
     const std::string& label = labels.emplace_back(std::to_string(layers.size()));
     const Node* pose = from.pose(fields["pose"], label);
     layers.push_back({label, source.place(), pose, from.number(fields, "weight", 1),
-                      BlendLayer(from.rig, read_layer_shares(fields, *pose, from), read_space(fields, Space::local))});
+                      BlendLayer(from.rig, read_layer_shares(fields, *pose, from), read_space(fields, Space::local)),
+                      fields.flag("pause", false)});
   }
 }
 
@@ -87,10 +89,9 @@ Advance Layered::advance(Control& control, const Visit& visit) const {
   Advance result = control.advance(*base, visit);
   for (const Layer& layer : layers) {
     const double weight = fade_in_weight(layer.weight, control.values);
-    const Advance over = control.advance(*layer.pose, visit.share(weight));
+    const Advance over = control.advance(*layer.pose, visit.share(weight, layer.pauses));
     if (weight > 0) result.yield_root_to(over);
-    if (weight > 0 && result.lead_weight == 0)
-      std::tie(result.lead_weight, result.remaining) = std::pair(over.lead_weight, over.remaining);
+    if (weight > 0 && result.lead_weight == 0) result = result.led_by(over);
   }
   return result;
 }

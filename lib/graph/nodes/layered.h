@@ -12,6 +12,7 @@ class Layered : public Node {
     const Node* pose;
     Expression weight;
     BlendLayer blend;  // has each joint's share
+    bool pauses;
   };
 
   explicit Layered(NodeLoader& from);

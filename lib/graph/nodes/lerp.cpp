@@ -10,13 +10,17 @@ namespace {
 
 const Keys lerp_keys{"a lerp",
                      {{"poses", "![pose]", "the poses to mix"},
-                      {"value", "!expression", "0 is the first pose, 1 the second, and 0.5 half of each"}},
+                      {"value", "!expression", "0 is the first pose, 1 the second, and 0.5 half of each"},
+                      {"pause", "bool", "whether a pose stands still while it has no weight (false)"}},
                      {&common_node_keys}};
 
 class Lerp : public Node {
  public:
   explicit Lerp(NodeLoader& from)
-      : poses_(from.poses()), value_(from.number("value", 0)), busy_(IdleChildren::busy_among(poses_)) {
+      : poses_(from.poses()),
+        value_(from.number("value", 0)),
+        pauses_(from.fields.flag("pause", false)),
+        busy_(IdleChildren::busy_among(poses_)) {
     for (size_t i = 0; i < poses_.size(); ++i) labels.push_back(std::to_string(i));
     readings = {"value"};
   }
@@ -27,12 +31,13 @@ class Lerp : public Node {
     if (const double whole = math::floor(value + 0.5); std::abs(value - whole) < 1e-9) value = whole;
     State& state = control.state<State>(*this);
     state.value = value;
-    state.idle.start_tick(visit, busy_);
+    state.idle.start_tick(control, visit, busy_, pauses_);
     state.idle.need(static_cast<int64_t>(value));
     if (value != math::floor(value)) state.idle.need(static_cast<int64_t>(value) + 1);
     Advance result;
     for (const int i : state.idle.needed()) {
-      result.add(state.idle.advance(control, *poses_[i], i, visit.share(weight_of(i, value))), weight_of(i, value));
+      const double weight = weight_of(i, value);
+      result.add(state.idle.advance(control, *poses_[i], i, visit.share(weight, pauses_)), weight);
     }
     return result;
   }
@@ -75,6 +80,7 @@ class Lerp : public Node {
 
   std::vector<const Node*> poses_;
   Expression value_;
+  bool pauses_;
   std::vector<int> busy_;
 };
 

@@ -19,12 +19,16 @@ class Switch : public Node {
   Expression index;
   FadeStyle fade;
   Expression restarts;
+  bool pauses;
+  bool interruptible;
 
  private:
   struct State {
     Crossfade crossfade;
     Inertia inertia;
     IdleChildren idle;
+    double locked_for = 0;    // seconds of a fade that cannot be interrupted
+    bool holds_back = false;  // another pose
   };
 
   std::vector<int> busy_;

@@ -14,8 +14,9 @@ class IdleChildren {
   // The children of a node that cannot be left alone.
   static std::vector<int> busy_among(std::span<const Node* const> children);
 
-  // Call these in order on each tick. `start_tick` forgets the children that ran on the last.
-  void start_tick(const Visit& visit, const std::vector<int>& busy);
+  // Call these in order on each tick. `start_tick` forgets the children that ran on the last. If the node `pauses`
+  // those with no weight, all that one can miss is a restart.
+  void start_tick(const Control& control, const Visit& visit, const std::vector<int>& busy, bool pauses);
   void need(int64_t child);
   const std::vector<int>& needed() const { return needed_; }  // in order
   Advance advance(Control& control, const Node& child, int index, const Visit& visit);
@@ -43,6 +44,8 @@ class IdleChildren {
   std::vector<int> needed_;
   std::vector<Stretch> stretches_;  // of ticks with one length, since the last restart
   int64_t ticks_ = 0;
+  bool counts_this_tick_ = false;
+  double start_share_ = 0;            // at the last restart
   std::map<int, int64_t> ticks_had_;  // by child
 };
 

@@ -13,15 +13,19 @@ Event event_of(const Notifier::Cue& cue, EventType type) { return {type, cue.nod
 
 }  // namespace
 
-void Notifier::listen(const Node& node, int64_t player_id, const GraphClip& clip, const Stride& stride, bool loops,
-                      int64_t frame) {
-  const double loop_count = std::abs(stride.loop_count);
-  if (loop_count * static_cast<double>(clip.edges.size()) > limits::events_per_frame) {
+void Notifier::check_count(const GraphClip& clip, double passes, int64_t frame) {
+  if (passes * static_cast<double>(clip.edges.size()) > limits::events_per_frame) {
     throw Error(clip.place,
                 fmt::format("\"{}\" would fire more than the limit of {} notifies on frame {}", clip.name,
                             limits::events_per_frame, frame),
                 "lower its rate");
   }
+}
+
+void Notifier::listen(const Node& node, int64_t player_id, const GraphClip& clip, const Stride& stride, bool loops,
+                      int64_t frame) {
+  const double loop_count = std::abs(stride.loop_count);
+  check_count(clip, loop_count, frame);
   // Played backwards, the clip is read as its mirror image in time.
   const bool backwards = stride.backwards();
   const auto along = [&](double time) { return backwards ? clip.duration - time : time; };

@@ -24,6 +24,9 @@ class Notifier {
   void listen(const Node& node, int64_t player_id, const GraphClip& clip, const Stride& stride, bool loops,
               int64_t frame);
 
+  // Refuses so many passes over a clip on one frame that its notifies would be past the limit.
+  static void check_count(const GraphClip& clip, double passes, int64_t frame);
+
   size_t mark() const { return cues_.size(); }
 
   // For players that a cut left with no weight. A one-shot's very end stays: reaching it is what the cut waited for.

@@ -37,6 +37,13 @@ inline double seconds_left(const Stride& stride, double duration, double speed) 
   return left < never * std::abs(speed) ? left / std::abs(speed) : never;
 }
 
+// How far through its clip a player is, in the direction that it plays. A loop is never at 1.
+inline double share_played(double time, double duration, bool backwards, bool loops) {
+  if (duration <= 0) return 1;
+  const double share = (backwards ? duration - time : time) / duration;
+  return loops && share >= 1 ? 0 : share;
+}
+
 inline Travel travel_over(const GraphClip& clip, const Stride& stride) {
   if (!clip.root_motion || (stride.from == stride.to && stride.loop_count == 0)) return {};
   return clip.root_motion->between(stride.from, stride.to, stride.loop_count);

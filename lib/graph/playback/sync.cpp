@@ -175,7 +175,8 @@ GroupClock::Move GroupClock::visit(const SyncMember& member, const Visit& visit,
   if (tick_ != control.tick()) {
     const double from = within_period(move_.to, period);
     if (tick_ == control.tick() - 1) {
-      move_ = {from, heaviest_->lead(control, from, control.dt())};
+      const double scale = heaviest_ == &member ? control.time_scale : heaviest_scale_;
+      move_ = {from, heaviest_->lead(control, from, control.dt() * scale)};
     } else {
       move_.from = move_.to = visit.restart ? member.first_coordinate(control) : from;
     }
@@ -185,6 +186,7 @@ GroupClock::Move GroupClock::visit(const SyncMember& member, const Visit& visit,
   if (heaviest_ == nullptr || visit.weight > heaviest_weight_) {
     heaviest_ = &member;
     heaviest_weight_ = visit.weight;
+    heaviest_scale_ = control.time_scale;
   }
   return visit.dt == 0 ? Move{move_.to, move_.to} : move_;
 }

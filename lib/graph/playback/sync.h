@@ -92,6 +92,7 @@ class GroupClock {
   int64_t tick_ = -2;
   const SyncMember* heaviest_ = nullptr;
   double heaviest_weight_ = 0;
+  double heaviest_scale_ = 1;  // of its time
 };
 
 // Brings a coordinate back near 0, where a double is finest.

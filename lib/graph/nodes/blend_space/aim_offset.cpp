@@ -7,7 +7,8 @@ const Keys aim_offset_keys{"an aim offset",
                            {{"base", "!pose", "the pose that the aim is added to"},
                             {"reference", Reference::shape, "the pose that aims straight ahead", &Reference::keys},
                             {"space", "'local'|'mesh'", "mesh keeps the aim level when the body leans (mesh)"},
-                            {"weight", "expression", "how much of it is added, 0 to 1 (1)"}},
+                            {"weight", "expression", "how much of it is added, 0 to 1 (1)"},
+                            {"pause", "bool", "whether its samples stand still while its weight is 0 (false)"}},
                            {&SamplePlayer::keys, &common_node_keys}};
 
 }  // namespace
@@ -18,8 +19,15 @@ AimOffset::AimOffset(NodeLoader& from)
     : SamplePlayer(from),
       base(from.pose("base")),
       reference(from.fields["reference"], read_space(from.fields, Space::mesh), from),
-      weight(from.number("weight", 1)) {
-  for (const Sample& sample : layout.samples) differences_.emplace_back(*sample.clip, reference, from);
+      weight(from.number("weight", 1)),
+      pauses_(from.fields.flag("pause", false)) {
+  for (const Sample& sample : layout.samples) {
+    if (sample.pose != nullptr) {
+      throw Error(sample.place, "an aim offset's samples must be clips",
+                  "to add poses, make them a `blend_space`, and that the `pose` of an `additive`");
+    }
+    differences_.emplace_back(*sample.clip, reference, from);
+  }
   readings.emplace_back("alpha");
   std::vector<bool> turned(from.rig.layout.joints);
   for (int joint = 0; joint < from.rig.layout.joints; ++joint) {
@@ -31,7 +39,7 @@ AimOffset::AimOffset(NodeLoader& from)
 
 Advance AimOffset::advance(Control& control, const Visit& visit) const {
   const Advance result = control.advance(*base, visit);
-  play_samples(control, visit.share(fade_in_weight(weight, control.values)));
+  play_samples(control, visit.share(fade_in_weight(weight, control.values), pauses_));
   return result;
 }
 

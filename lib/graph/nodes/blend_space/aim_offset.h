@@ -19,6 +19,7 @@ class AimOffset : public SamplePlayer {
   Expression weight;
 
  private:
+  bool pauses_;
   std::vector<ClipDifference> differences_;
   std::optional<AddToSomeInMesh> add_in_mesh_;
 };

@@ -12,10 +12,19 @@ namespace {
 
 constexpr double farthest = 1e12;
 
-Sample read_sample(const Value& source, size_t axes, NodeLoader& from) {
+Sample read_sample(const Value& source, size_t index, size_t axes, NodeLoader& from) {
   const Fields fields(source, SampleLayout::sample_keys);
-  const GraphClip& clip = from.clip(fields["clip"]);
-  Sample sample{&clip, clip.name, source.place(), {0.0, 0.0}};
+  fields.exclusive("clip", "pose");
+  Sample sample{nullptr, {}, source.place(), {0.0, 0.0}};
+  if (const Value* pose = fields.find("pose")) {
+    sample.label = pose->is_scalar() ? pose->text() : std::to_string(index);
+    sample.pose = from.pose(*pose, sample.label);
+  } else if (const Value* clip = fields.find("clip")) {
+    sample.clip = &from.clip(*clip);
+    sample.label = sample.clip->name;
+  } else {
+    source.fail("a sample needs `clip` or `pose`", "write it as {clip: walk, at: 1.5}");
+  }
   const std::span<const Value> at = fields["at"].one_or_more();
   if (at.size() != axes) {
     fields["at"].fail(
@@ -59,15 +68,16 @@ Axis read_axis(const Value& source, const std::vector<double>& values, NodeLoade
 
 void add_site(const SampleMap::Site& site, const SampleLayout& layout, std::vector<SampleMap::Site>& sites) {
   const Sample& sample = layout.samples[site.sample];
+  const auto name_of = [](const Sample& each) { return each.clip != nullptr ? each.clip->name : each.label; };
   for (const SampleMap::Site& earlier : sites) {
     if (!is_same_place(earlier.at, site.at)) continue;
     const Sample& other = layout.samples[earlier.sample];
     const bool by_wrapping = other.at != sample.at && (layout.axes[0].wraps || layout.axes.back().wraps);
     // One clip at both ends of an axis that wraps is one sample.
-    if (earlier.sample == site.sample || (by_wrapping && other.clip == sample.clip)) return;
-    throw Error(
-        sample.place, fmt::format("\"{}\" and \"{}\" are at the same point", other.clip->name, sample.clip->name),
-        by_wrapping ? "the ends of an axis that wraps are the same point; widen its `range`, or remove one sample"
+    if (earlier.sample == site.sample || (by_wrapping && sample.clip != nullptr && other.clip == sample.clip)) return;
+    throw Error(sample.place, fmt::format("\"{}\" and \"{}\" are at the same point", name_of(other), name_of(sample)),
+                by_wrapping
+                    ? "the ends of an axis that wraps are the same point; widen its `range`, or remove one sample"
                     : "move or remove one of them");
   }
   if (sites.size() >= limits::blend_samples) {
@@ -87,7 +97,8 @@ const Keys SampleLayout::axis_keys{"an axis",
 
 const Keys SampleLayout::sample_keys{
     "a sample",
-    {{"clip", "!text", "the clip that it plays"},
+    {{"clip", "text", "the clip that it plays"},
+     {"pose", "pose", "any pose, in place of a clip; it keeps its own clock"},
      {"at", "!number|[number|'all']", "its position: a number for each axis, or `all`"}}};
 
 SampleLayout::SampleLayout(NodeLoader& from) {
@@ -97,8 +108,10 @@ SampleLayout::SampleLayout(NodeLoader& from) {
                              "use one or two; for a third, put two blend spaces in a `lerp`");
   }
   std::map<std::string, int> uses;
+  int clips = 0, poses = 0;
   for (const Value& source : from.fields["samples"].items()) {
-    Sample& sample = samples.emplace_back(read_sample(source, axis_list.size(), from));
+    Sample& sample = samples.emplace_back(read_sample(source, samples.size(), axis_list.size(), from));
+    sample.source = sample.pose != nullptr ? poses++ : clips++;
     if (++uses[sample.label] > 1) sample.label += fmt::format("~{}", uses[sample.label]);
   }
   if (samples.empty()) from.fields["samples"].fail("`samples` is empty", "list at least one {clip, at}");
@@ -118,6 +131,45 @@ SampleLayout::SampleLayout(NodeLoader& from) {
     }
   }
   map = SampleMap(sites, {axes[0].wraps, axes.size() == 2 && axes[1].wraps});
+  if (const Value* word = from.fields.map().find("weights")) read_weighting(*word, sites);
+}
+
+void SampleLayout::read_weighting(const Value& word, const std::vector<SampleMap::Site>& sites) {
+  const size_t kind = word.choice({"triangles", "cartesian", "directional"}, "kinds of weights");
+  if (kind == 0) return;
+  if (axes.size() != 2) word.fail("gradient bands need two axes", "remove `weights`: one axis blends two neighbours");
+  is_directional_ = kind == 2;
+  if (!is_directional_) {
+    bands.emplace(GradientBands::Kind::cartesian, map.sites());
+    return;
+  }
+  if (axes[0].wraps || axes[1].wraps) {
+    const Axis& length = axes[axes[0].wraps ? 1 : 0];
+    if (length.wraps || length.least < 0) {
+      word.fail("beside an axis that wraps, which is the direction, the other must be a length from 0 up",
+                "use `weights: cartesian`, or make the axes the two parts of a vector");
+    }
+  }
+  // At length 0 all of a sample's directions are one place.
+  std::vector<SampleMap::Site> directions;
+  for (const SampleMap::Site& site : sites) {
+    const Point at = as_direction(site.at);
+    const auto repeats = [&](const SampleMap::Site& other) { return other.sample == site.sample && other.at == at; };
+    if (std::none_of(directions.begin(), directions.end(), repeats)) directions.push_back({at, site.sample});
+  }
+  bands.emplace(GradientBands::Kind::directional, std::move(directions));
+}
+
+Point SampleLayout::as_direction(const Point& at) const {
+  const auto unscaled = [&](int index) {
+    const double range = 1 / axes[index].inverse_range, value = axes[index].least + at[index] * range;
+    // The origin is a special place, and rounding must not move a sample off it.
+    return std::abs(value) <= 1e-12 * range ? 0 : value;
+  };
+  if (!axes[0].wraps && !axes[1].wraps) return {unscaled(0), unscaled(1)};
+  const int turning = axes[0].wraps ? 0 : 1;
+  const auto [sin, cos] = math::sin_cos(360 * at[turning]);
+  return {cos * unscaled(1 - turning), sin * unscaled(1 - turning)};
 }
 
 }  // namespace posebake

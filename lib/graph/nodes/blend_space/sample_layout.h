@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "graph/load/builder.h"
+#include "graph/nodes/blend_space/gradient_bands.h"
 #include "graph/nodes/blend_space/sample_map.h"
 
 namespace posebake {
@@ -27,10 +28,12 @@ struct Axis {
 };
 
 struct Sample {
-  const GraphClip* clip;
-  std::string label;  // the clip's name, made unique
+  const GraphClip* clip;  // or else a `pose`
+  std::string label;      // the clip's or the pose's name, made unique
   Place place;
   std::array<std::optional<double>, 2> at;  // none stands for `all`
+  const Node* pose = nullptr;
+  int source = 0;  // its index among its node's clips, or among its children
 };
 
 // A blend space's axes and samples.
@@ -40,9 +43,24 @@ struct SampleLayout {
 
   explicit SampleLayout(NodeLoader& from);
 
+  // As SampleMap::weigh.
+  void weigh(const Point& at, int& hint, std::vector<SampleWeight>& weights) const {
+    if (bands) return bands->weigh(is_directional_ ? as_direction(at) : at, weights);
+    map.weigh(at, hint, weights);
+  }
+
   std::vector<Axis> axes;
   std::vector<Sample> samples;
   SampleMap map;
+  std::optional<GradientBands> bands;  // if these give the weights, and not the map's triangles
+
+ private:
+  void read_weighting(const Value& word, const std::vector<SampleMap::Site>& sites);
+
+  // From a place of the map to a vector in the axes' own units.
+  Point as_direction(const Point& at) const;
+
+  bool is_directional_ = false;
 };
 
 }  // namespace posebake

@@ -2,6 +2,7 @@
 
 #include "graph/control.h"
 #include "graph/nodes/blend_space/sample_layout.h"
+#include "graph/playback/idle_children.h"
 
 namespace posebake {
 
@@ -16,6 +17,7 @@ class SamplePlayer : public SyncMember {
 
   void report(Control& control, NodeReport& report) const override;
   void describe(NodeDescription& out) const override;
+  Phase phase(Control& control) const override;
 
   bool has_markers() const override { return sync == Sync::markers; }
   bool needs_markers() const override { return sync == Sync::markers; }
@@ -30,7 +32,10 @@ class SamplePlayer : public SyncMember {
   Sync sync = Sync::phase;
 
  protected:
+  // The samples that are clips, and after that those that are poses, if it has any.
   Advance play_samples(Control& control, const Visit& visit) const;
+  Advance play_poses(Control& control, const Visit& visit, const Advance& of_clips, bool pauses) const;
+  bool has_poses() const { return !poses_.empty(); }
 
   // Those with weight, in listed order, and their times.
   const std::vector<SampleWeight>& playing(Control& control) const { return control.state<State>(*this).weights; }
@@ -41,6 +46,7 @@ class SamplePlayer : public SyncMember {
     int64_t steered = -1;  // the tick for which the weights are
     AxisReport axes[2] = {};
     double easing[2] = {};  // the part of its gap that each axis closes in a tick
+    double eased_over = 0;  // that tick's length
     Point weighed_at{};
     int triangle = 0;
     std::vector<SampleWeight> targets;  // only with `weight_speed`
@@ -50,6 +56,7 @@ class SamplePlayer : public SyncMember {
     int leader = 0;    // the heaviest sample that has a duration
     double coordinate = 0;
     std::vector<double> clocks;  // only with `sync: none`
+    IdleChildren idle;           // the poses
   };
 
   // What each tick needs of a sample, side by side.
@@ -65,6 +72,12 @@ class SamplePlayer : public SyncMember {
   void move_weights(State& state, double reach) const;
   double next_coordinate(const State& state, double coordinate, double dt) const;
 
+  // A pose counts as a clip with no length, notifies or root motion.
+  const GraphClip& clip_of(int sample) const;
+  double weight_of_clips(const State& state) const;
+
+  std::vector<int> poses_;  // the samples that are
+  std::vector<int> busy_;
   std::vector<SyncTrack> tracks_;
   std::vector<Timing> timings_;
 

@@ -91,7 +91,8 @@ std::vector<Section> read_sections(const Fields& montage, double duration, NodeL
 
 const Keys Montage::keys{
     "a montage",
-    {{"clip", "!text", "the clip that it plays"},
+    {{"clip", "text", "the clip that it plays"},
+     {"pose", "pose", "any pose, in place of a clip; it ends with its heaviest player"},
      {"play", "!expression", "starts it when this turns true"},
      {"stop", "expression", "fades it out while this is true"},
      {"blend_in", "number", "seconds (0.2)"},
@@ -107,7 +108,19 @@ const Keys Montage::keys{
 
 Montage::Montage(const Value::Entry& entry, NodeLoader& from) : name(entry.name()), place(entry.key.place()) {
   const Fields fields(entry.value, keys);
-  clip = &from.clip(fields["clip"]);
+  fields.exclusive("clip", "pose");
+  fields.exclusive("sections", "pose");
+  if (const Value* node = fields.find("pose")) {
+    pose = from.pose(*node, name);
+    if (pose->cached) {
+      node->fail(fmt::format("\"{}\" is cached, so a montage cannot start it", pose->name),
+                 "write {like: NAME, cached: false} for one with its own clock");
+    }
+  } else if (const Value* named = fields.find("clip")) {
+    clip = &from.clip(*named);
+  } else {
+    entry.value.fail("a montage needs `clip` or `pose`", "write it as {clip: reload, play: reload_pressed}");
+  }
   play = from.condition(fields, "play", false);
   stop = from.condition(fields, "stop", false);
   rate = from.number(fields, "rate", 1);
@@ -115,13 +128,15 @@ Montage::Montage(const Value::Entry& entry, NodeLoader& from) : name(entry.name(
   blend_out.duration = fields.number("blend_out", FadeStyle::default_duration, 0);
   if (const Value* curve = fields.find("curve")) blend_in.curve = blend_out.curve = FadeCurve(*curve);
   fields.exclusive("sections", "loop");
-  sections = read_sections(fields, clip->duration, from);
+  sections = read_sections(fields, clip != nullptr ? clip->duration : 0, from);
   fields.exclusive("reference", "root_motion");
   if (const Value* word = fields.find("root_motion")) {
     root = static_cast<Root>(word->choice({"blend", "override", "keep"}, "kinds of root motion"));
   }
-  if (const Value* pose = fields.find("reference")) {
-    difference.emplace(*clip, reference.emplace(*pose, read_space(fields, Space::local), from), from);
+  if (const Value* written = fields.find("reference")) {
+    const Reference& subtracted = reference.emplace(*written, read_space(fields, Space::local), from);
+    if (clip != nullptr) difference.emplace(*clip, subtracted, from);
+    for (size_t i = 0; pose != nullptr && i < pose->clips.size(); ++i) subtracted.check_use(*pose->clips[i], from);
   } else if (const Value* space = fields.find("space")) {
     space->fail("`space` is only for a montage with a `reference`", "add one, or remove `space`");
   }

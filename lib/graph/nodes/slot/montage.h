@@ -23,7 +23,7 @@ struct Section {
   double after = 0;  // the clip's seconds that follow it by way of `next`; infinite if that loops
 };
 
-// A clip that a slot plays on demand.
+// A clip or a pose that a slot plays on demand.
 struct Montage {
   enum class Root { blend, override, keep };
 
@@ -33,12 +33,14 @@ struct Montage {
 
   bool has_sections() const { return sections.size() > 1 || !sections[0].name.empty(); }
 
-  // The clip's seconds that it plays in one second.
-  double speed(const Values& values) const { return clip->rate * clock_number(rate, values); }
+  // Its own seconds that it plays in one second.
+  double speed(const Values& values) const { return (clip != nullptr ? clip->rate : 1) * clock_number(rate, values); }
 
   std::string name;
   Place place;
-  const GraphClip* clip = nullptr;
+  const GraphClip* clip = nullptr;  // or else a `pose`
+  const Node* pose = nullptr;
+  int source = 0;  // its index among the slot's clips, or among its children
   Expression play;
   Expression stop;
   Expression rate;
@@ -51,7 +53,7 @@ struct Montage {
 
   // For one that is added on top.
   std::optional<Reference> reference;
-  std::optional<ClipDifference> difference;
+  std::optional<ClipDifference> difference;  // of a clip
 };
 
 }  // namespace posebake

@@ -6,13 +6,15 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "graph/playback/time_scale.h"
 
 namespace posebake {
 namespace {
 
 const Keys slot_keys{"a slot",
                      {{"source", "!pose", "the pose that passes through"},
-                      {"montages", "!{@}", "clips that play over it on demand", &Montage::keys}},
+                      {"montages", "!{@}", "clips or poses that play over it on demand", &Montage::keys},
+                      {"pause", "bool", "whether the source stands still while montages cover it (false)"}},
                      {&common_node_keys}};
 
 }  // namespace
@@ -48,18 +50,25 @@ class Slot::Tick {
 
   void start(int index) {
     const Montage& montage = slot_.montages[index];
+    // A pose has only one clock, so it cannot fade in over an earlier play of itself, and takes that play over.
+    const auto earlier = std::find_if(lane_.plays.begin(), lane_.plays.end(), [&](const Play& play) {
+      return montage.pose != nullptr && play.montage == index;
+    });
+    if (earlier != lane_.plays.end()) control_.fire({EventType::montage_end, &slot_, montage.name});
     control_.fire({EventType::montage_start, &slot_, montage.name, {}, index});
-    begin_play(index, 0, montage.blend_in);
+    control_.waiting_triggers.consume(montage.play);
+    if (earlier == lane_.plays.end()) return begin_play(index, 0, montage.blend_in);
+    fade_in(*earlier, 0, montage.blend_in);
   }
 
   // Jumps, stopping and running out concern only the newest play; older ones just fade.
   void decide() {
     if (fades_.current() == 0) return;
-    if (const Section::Jump* jump = jump_at_once(lane_.plays.back())) {
-      lane_.plays.back().announces_end = false;
-      begin_play(lane_.plays.back().montage, jump->to, jump->fade);
+    if (const Section::Jump* jump = jump_at_once(lane_.current())) {
+      lane_.current().announces_end = false;
+      begin_play(lane_.current().montage, jump->to, jump->fade);
     }
-    const Play& play = lane_.plays.back();
+    const Play& play = lane_.current();
     const Montage& montage = slot_.montages[play.montage];
     if (!montage.stop.is_constant()) record({montage.name, "stops when", &montage.stop});
     if (montage.stop.holds(control_.values) || reached(montage.blend_out.duration, seconds_to_end(play))) {
@@ -76,7 +85,10 @@ class Slot::Tick {
   }
 
   void begin_play(int montage, int section, const FadeStyle& fade) {
-    Play& play = lane_.plays.emplace_back(Play{++memory_.plays, montage});
+    fade_in(lane_.plays.emplace_back(Play{++memory_.plays, montage}), section, fade);
+  }
+
+  void fade_in(Play& play, int section, const FadeStyle& fade) {
     enter(play, section);
     move(play, 0, true);
     fades_.fade_to(play.id, fade);
@@ -104,9 +116,23 @@ class Slot::Tick {
 
   void move(Play& play, double dt, bool starts) {
     const Montage& montage = slot_.montages[play.montage];
-    play.advance = {.lead_weight = 1};
     play.first_cue = control_.notifier().mark();
     play.section_time += dt;
+    if (montage.pose != nullptr) {
+      const TimeScale scale(control_, speed_of(montage));
+      const double weight = fades_.weight_of(play.id);
+      const Visit visit = starts ? visit_.entering(weight, true) : visit_.fading(weight);
+      play.advance = scale.outside(advance_from(0, control_, *montage.pose, scale.inside(visit)));
+    } else {
+      move_through_sections(play, dt, starts);
+    }
+    play.advance.remaining = seconds_to_end(play);
+    play.end_cue = control_.notifier().mark();
+  }
+
+  void move_through_sections(Play& play, double dt, bool starts) {
+    const Montage& montage = slot_.montages[play.montage];
+    play.advance = {.lead_weight = 1, .leader = &slot_};
     double seconds = dt * speed_of(montage);
     for (int passed = 0;; ++passed) {
       const Section& section = montage.sections[play.section];
@@ -130,13 +156,12 @@ class Slot::Tick {
       play.section_time = seconds / speed_of(montage);
       starts = true;
     }
-    play.advance.remaining = seconds_to_end(play);
-    play.end_cue = control_.notifier().mark();
   }
 
   double seconds_to_end(const Play& play) const {
     const Montage& montage = slot_.montages[play.montage];
     const Section& section = montage.sections[play.section];
+    if (montage.pose != nullptr) return section.next < 0 ? play.advance.remaining : never;
     const Section* queued = play.queued < 0 ? nullptr : &montage.sections[play.queued];
     const double after = queued != nullptr ? queued->end - queued->start + queued->after : section.after;
     return seconds_left({0, play.time - section.start}, section.end - section.start + after, speed_of(montage));
@@ -155,6 +180,7 @@ class Slot::Tick {
       record({jump.name, jump.waits ? "at its end, when" : "when", &jump.when, clock,
               is_spent ? "the trigger that starts a montage does not also continue it" : nullptr});
       if (is_spent || !jump.when.holds(control_.values)) continue;
+      if (!jump.waits || play.queued < 0) control_.waiting_triggers.consume(jump.when);
       if (!jump.waits) return &jump;
       if (play.queued < 0) play.queued = jump.to;
     }
@@ -165,6 +191,7 @@ class Slot::Tick {
     std::erase_if(lane_.plays, [&](const Play& play) {
       if (fades_.find(play.id) != nullptr) return false;
       if (by_cut) control_.notifier().mute(play.first_cue, play.end_cue);
+      if (const Node* pose = slot_.montages[play.montage].pose) control_.stop(*pose);
       if (play.announces_end) control_.fire({EventType::montage_end, &slot_, slot_.montages[play.montage].name});
       return true;
     });
@@ -180,9 +207,13 @@ class Slot::Tick {
   const int64_t first_play_of_tick_ = memory_.plays;
 };
 
-Slot::Slot(NodeLoader& from) : source(from.pose("source")) {
-  for (const Value::Entry& entry : from.fields["montages"].entries())
-    labels.push_back(montages.emplace_back(entry, from).name);
+Slot::Slot(NodeLoader& from) : source(from.pose("source")), pauses(from.fields.flag("pause", false)) {
+  int next_clip = 0, next_child = 1;
+  for (const Value::Entry& entry : from.fields["montages"].entries()) {
+    Montage& montage = montages.emplace_back(entry, from);
+    montage.source = montage.pose != nullptr ? next_child++ : next_clip++;
+    labels.push_back(montage.name);
+  }
   auto parts = static_cast<int>(montages.size());
   for (const Montage& montage : montages) {
     first_section_part_.push_back(parts);
@@ -218,7 +249,7 @@ Advance Slot::advance(Control& control, const Visit& visit) const {
   added.run_clocks();
   const size_t first_cue = control.notifier().mark();
   const double source_weight = memory.plain.crossfade.weight_of(0);
-  const Advance under = control.advance(*source, visit.fading(source_weight));
+  const Advance under = control.advance(*source, visit.fading(source_weight).held_if(pauses && source_weight == 0));
   const size_t end_cue = control.notifier().mark();
   const Advance result = plain.blended(under);
 
@@ -236,18 +267,45 @@ Advance Slot::advance(Control& control, const Visit& visit) const {
   if (memory.plain.crossfade.weight_of(0) == 0) {
     source_weight > 0 ? control.notifier().mute(first_cue, end_cue) : control.notifier().discard(first_cue, end_cue);
   }
-  if (memory.plain.plays.empty()) return {result.step, result.takes_root, under.lead_weight, under.remaining};
-  const Advance after = plain.blended(under);
-  return {result.step, result.takes_root, after.lead_weight, after.remaining};
+  return result.led_by(plain.blended(under));
+}
+
+// Of the heaviest clip that plays over the source.
+Phase Slot::phase(Control& control) const {
+  const Lane& lane = control.state<Memory>(*this).plain;
+  Phase found;
+  double heaviest = 0;
+  for (const Play& play : lane.plays) {
+    const Montage& montage = montages[play.montage];
+    const double weight = lane.crossfade.weight_of(play.id);
+    if (montage.clip == nullptr || weight <= heaviest) continue;
+    heaviest = weight;
+    const double duration = montage.clip->duration;
+    const bool loops = !montage.has_sections() && montage.sections[0].next >= 0 && duration > 0;
+    found = {share_played(play.time, duration, false, loops), loops};
+  }
+  return found;
 }
 
 RuleClock Slot::clock_of(const Play& play, const Values& values) const {
   const Montage& montage = montages[play.montage];
+  if (montage.pose != nullptr) return {play.section_time, play.advance.remaining};
   return {play.section_time, seconds_left({0, play.time}, montage.sections[play.section].end, montage.speed(values))};
 }
 
 const Slot::Play& Slot::Lane::play(int64_t id) const {
   return *std::partition_point(plays.begin(), plays.end(), [&](const Play& each) { return each.id < id; });
+}
+
+// Its pose, or its difference if it is added.
+PoseRef Slot::emit_play(Control& control, Recipe& recipe, const Play& play) const {
+  const Montage& montage = montages[play.montage];
+  if (montage.pose != nullptr) {
+    const PoseRef pose = control.emit(*montage.pose, recipe);
+    return montage.reference ? recipe.add(montage.reference->subtract, {pose}) : pose;
+  }
+  if (montage.difference && montage.reference) return montage.difference->emit(recipe, *montage.reference, play.time);
+  return PoseRef::of(*montage.clip->keys, play.time);
 }
 
 // The differences of each space are mixed, and added by the sum of their weights.
@@ -259,7 +317,7 @@ PoseRef Slot::emit_added(Control& control, Recipe& recipe, const Lane& lane, Pos
       const Montage& montage = montages[play.montage];
       const double weight = lane.crossfade.weight_of(play.id);
       if (weight == 0 || montage.reference->subtract.space() != space) continue;
-      mix.add(montage.difference->emit(recipe, *montage.reference, play.time), weight);
+      mix.add(emit_play(control, recipe, play), weight);
       total += weight;
     }
     if (total > 0)
@@ -271,9 +329,7 @@ PoseRef Slot::emit_added(Control& control, Recipe& recipe, const Lane& lane, Pos
 PoseRef Slot::emit(Control& control, Recipe& recipe) const {
   const Memory& memory = control.state<Memory>(*this);
   const auto pose_of = [&](int64_t which) {
-    if (which == 0) return control.emit(*source, recipe);
-    const Play& play = memory.plain.play(which);
-    return PoseRef::of(*montages[play.montage].clip->keys, play.time);
+    return which == 0 ? control.emit(*source, recipe) : emit_play(control, recipe, memory.plain.play(which));
   };
   const PoseRef pose = memory.plain.plays.empty() ? pose_of(0) : memory.plain.crossfade.emit(control, recipe, pose_of);
   return memory.added.plays.empty() ? pose : emit_added(control, recipe, memory.added, pose);
@@ -302,7 +358,9 @@ void Slot::report(Control& control, NodeReport& report) const {
   for (const Lane* lane : {&memory.added, &memory.plain}) {
     for (const Play& play : lane->plays) {
       const Montage& montage = montages[play.montage];
-      report.add_clip(play.montage, play.time, lane->crossfade.weight_of(play.id));
+      const double weight = lane->crossfade.weight_of(play.id);
+      montage.pose != nullptr ? report.add_child(montage.source, weight)
+                              : report.add_clip(montage.source, play.time, weight);
       const auto is_it = [&](const NamedNumber& each) { return each.name == montage.name; };
       if (std::none_of(report.weights.begin(), report.weights.end(), is_it)) {
         report.weights.push_back({montage.name, part_weight(control, play.montage)});
@@ -326,7 +384,7 @@ void Slot::describe(NodeDescription& out) const {
   out.keeps_still_channels = true;
   for (int index = 0; index < static_cast<int>(montages.size()); ++index) {
     const Montage& montage = montages[index];
-    PoseSource& play = out.clips[index];
+    PoseSource& play = (montage.pose != nullptr ? out.children : out.clips)[montage.source];
     play.noun = "montage";
     play.label = montage.name;
     play.place = montage.place;
@@ -336,7 +394,7 @@ void Slot::describe(NodeDescription& out) const {
       play.root_motion = montage.root == Montage::Root::keep ? RootShare::none : RootShare::takes_over;
     if (montage.reference) {
       play.make_added(*montage.reference, nullptr);
-      play.fixed_difference = montage.difference->fixed();
+      if (montage.difference) play.fixed_difference = montage.difference->fixed();
       out.keeps_still_channels &= montage.reference->keeps_still_channels();
     }
     out.parts.push_back({NodePart::Kind::montage, index, montage.name, montage.place});

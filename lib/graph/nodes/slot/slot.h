@@ -16,8 +16,10 @@ class Slot : public Node {
   void describe(NodeDescription& out) const override;
   std::vector<std::string> event_names(EventType event) const override;
   double part_weight(Control& control, int part) const override;
+  Phase phase(Control& control) const override;
 
   const Node* source;
+  bool pauses;  // the source, while it is covered
   std::vector<Montage> montages;
 
  private:
@@ -42,6 +44,7 @@ class Slot : public Node {
     std::vector<Play> plays;  // in order of id
 
     const Play& play(int64_t id) const;
+    Play& current() { return const_cast<Play&>(play(crossfade.current())); }
   };
 
   struct Memory {
@@ -55,6 +58,7 @@ class Slot : public Node {
 
   RuleClock clock_of(const Play& play, const Values& values) const;
   void announce_plays(Control& control, EventType event) const;
+  PoseRef emit_play(Control& control, Recipe& recipe, const Play& play) const;
   PoseRef emit_added(Control& control, Recipe& recipe, const Lane& lane, PoseRef pose) const;
 
   std::vector<int> first_section_part_;  // for each montage; its own part is its index

@@ -5,20 +5,25 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "expression/tokens.h"
 #include "graph/load/builder.h"
 #include "graph/nodes/state_machine/state_machine.h"
 
 namespace posebake {
 namespace {
 
-const Keys leg_keys{
-    "a transition",
-    {{"to", "!text", "the state or conduit that it leads to"}, {"when", "expression", "its rule, a bool"}},
-    {&FadeStyle::keys}};
+const Keys leg_keys{"a transition",
+                    {{"to", "!text", "the state or conduit that it leads to"},
+                     {"when", "expression", "its rule, a bool"},
+                     {"offset", "number", "how far through its clips the target starts, 0 to 1 (0)"}},
+                    {&FadeStyle::keys}};
 
-const Keys transition_keys{"a transition",
-                           {{"bidirectional", "bool", "adds the reverse transition, under the opposite rule (false)"}},
-                           {&leg_keys}};
+const Keys transition_keys{
+    "a transition",
+    {{"bidirectional", "bool", "adds the reverse transition, under the opposite rule (false)"},
+     {"exit_time", "number", "it waits until its state is this far through its clip; 1 is the end"},
+     {"travel", "bool|'only'", "whether a travel may take it, or nothing else may (true)"}},
+    {&leg_keys}};
 
 const Keys any_keys{
     "a transition of `any`", {{"from", "text|[text]", "the states that it applies in (all)"}}, {&transition_keys}};
@@ -39,7 +44,8 @@ const Keys machine_keys{
      {"entry", "text", "the state that it starts in (the first)"},
      {"conduits", "{@}", "junctions with no pose, which share rules among transitions", &conduit_keys},
      {"any", "[@]", "transitions that are tried in every state, before its own", &any_keys},
-     {"max_transitions_per_frame", "integer", "how many it may take on one frame (1)"}},
+     {"max_transitions_per_frame", "integer", "how many it may take on one frame (1)"},
+     {"travel", "text", "an input of type `request`, whose options are the states that it can be sent to"}},
     {&common_node_keys}};
 
 }  // namespace
@@ -53,6 +59,7 @@ class StateMachine::Loader {
   void load() {
     const Fields& fields = from_.fields;
     name_everything();
+    if (const Value* input = fields.find("travel")) load_travel(*input);
     for (const Value& source : fields["any"].items()) load_any(source);
     for (size_t i = 0; i < machine_.states.size(); ++i)
       load_state(fields["states"].entries()[i].value, static_cast<int>(i));
@@ -104,22 +111,69 @@ class StateMachine::Loader {
     return target.index;
   }
 
+  void load_travel(const Value& name) {
+    const std::vector<Input>& inputs = from_.builder.graph().program.inputs();
+    const auto input =
+        std::find_if(inputs.begin(), inputs.end(), [&](const Input& i) { return i.name == name.text(); });
+    if (input == inputs.end() || input->options.empty()) {
+      name.fail(fmt::format("\"{}\" is not a request with options", shortened(name.text())),
+                fmt::format("declare it under `inputs` as {{type: request, options: [{}]}}", machine_.states[0].name));
+    }
+    for (const std::string& option : input->options)
+      machine_.destinations_.push_back(find_state(Value::scalar(option, input->place)));
+    machine_.travel_slot_ = input->slot;
+    machine_.jumps_are_meant = true;
+    machine_.accept_travels(
+        from_.expression(Value::scalar(quoted_name(input->name), name.place()), "travel", Type::number),
+        input->options);
+  }
+
+  // What only the first leg of a route says.
+  void read_start(const Fields& fields, Transition& transition) const {
+    if (const Value* exit_time = fields.find("exit_time")) {
+      transition.wait = Transition::Wait::exit_time;
+      transition.exit_time = exit_time->number(0, 1e6);
+      machine_.has_exit_times_ = true;
+    }
+    transition.travels = machine_.travel_slot_ >= 0;
+    if (const Value* travel = fields.find("travel")) {
+      if (!transition.travels) travel->fail("this machine takes no travels", "name a request in its own `travel`");
+      const std::optional<bool> may = parse_bool(travel->text());
+      transition.travels = may.value_or(true);
+      transition.automatic = may || travel->choice({"true", "false", "only"}, "values") != 2;
+      if (!transition.automatic && transition.has_rule)
+        fields["when"].fail("a travel does not ask a transition's rule", "remove `when`, or `travel: only`");
+    }
+    if (transition.has_rule || !transition.automatic) return;
+    if (transition.wait == Transition::Wait::nothing) {
+      fields.map().fail("a transition needs `when`",
+                        "to leave at the clip's end, write when: time_remaining <= 0.2, or exit_time: 1");
+    }
+    if (fields.flag("bidirectional", false))
+      fields["bidirectional"].fail("there is no `when` to reverse", "write the reverse transition in its own state");
+  }
+
   Transition read(const Fields& fields, int source, bool from_conduit) {
     const Target target = find_target(fields["to"]);
     const bool has_rule = fields.map().find("when") != nullptr;
-    if (!has_rule && !from_conduit) {
-      fields.map().fail("a transition needs `when`", "to leave at the clip's end, write when: time_remaining <= 0.2");
+    Transition transition{fields.place(),
+                          0,
+                          source,
+                          target.index,
+                          from_conduit,
+                          target.is_conduit,
+                          false,
+                          has_rule,
+                          from_.condition(fields, "when", true, Program::Use::rule),
+                          FadeStyle::read(fields, from_.builder)};
+    transition.offset = fields.number("offset", 0, 0, 1);
+    transition.interruptible = fields.flag("interruptible", true);
+    if (target.is_conduit && (transition.offset != 0 || !transition.interruptible)) {
+      fields[transition.interruptible ? "offset" : "interruptible"].fail(
+          "a transition to a conduit has no fade of its own", "move this key to the conduit's transitions");
     }
-    return {fields.place(),
-            0,
-            source,
-            target.index,
-            from_conduit,
-            target.is_conduit,
-            false,
-            has_rule,
-            from_.condition(fields, "when", true, Program::Use::rule),
-            FadeStyle::read(fields, from_.builder)};
+    if (!from_conduit) read_start(fields, transition);
+    return transition;
   }
 
   int add(Transition transition) {
@@ -134,7 +188,10 @@ class StateMachine::Loader {
     }
     transition.from = std::exchange(transition.to, state);
     transition.is_way_back = true;
-    transition.when = transition.when.negated();
+    if (transition.has_rule) transition.when = transition.when.negated();
+    // These are places in the clips of the way there.
+    transition.wait = Transition::Wait::nothing;
+    transition.exit_time = transition.offset = 0;
     ways_back_.push_back(std::move(transition));
   }
 
@@ -220,6 +277,7 @@ StateMachine::StateMachine(NodeLoader& from) {
   build_routes();
   for (const State& state : states) labels.push_back(state.name);
   readings = {"state_time", "time_remaining"};
+  if (has_exit_times_) readings.emplace_back("played");
 }
 
 }  // namespace posebake

@@ -32,6 +32,16 @@ class StateMachine : public StateChart {
     size_t first_cue = 0, end_cue = 0;
   };
 
+  // How many of its lengths the current state has played: a whole one for each wrap, and its leader's phase.
+  struct Progress {
+    double laps = 0;
+    Phase phase;
+    double before = 0;  // on the tick before
+
+    double played() const { return laps + phase.share; }
+    bool is_at(double exit_time) const;
+  };
+
   struct Memory {
     Crossfade crossfade;
     Inertia inertia;
@@ -40,7 +50,21 @@ class StateMachine : public StateChart {
     uint64_t restarts = 0;
     std::vector<uint64_t> started;  // for each state, `restarts` when it last started
     std::vector<RuleReport> rules;
+    Progress progress;
+    double fade_duration = 0;  // of the last transition
+    bool interruptible = true;
+    int destination = -1;            // of a travel that is under way
+    std::vector<const Route*> path;  // its steps, the next one last; none if it is to jump
+    bool jumped = false;             // into the current state
   };
+
+  // The fewest routes that a travel may take, the last one first; among equals, those that are tried first.
+  std::vector<const Route*> path_between(int from, int to) const;
+
+  bool has_exit_times_ = false;
+  int travel_slot_ = -1;
+  std::vector<int> destinations_;  // for each option of that request
+  Transition jump_;                // has the fade of a travel with no path
 };
 
 }  // namespace posebake

@@ -18,7 +18,7 @@ int inspect_graph(const Arguments& arguments) {
 }
 
 int run_inspect(const Arguments& arguments) {
-  if (is_graph_file(arguments.text("FILE"))) return inspect_graph(arguments);
+  if (may_be_graph(arguments.text("FILE"))) return inspect_graph(arguments);
   const std::shared_ptr<const Scene> scene = import_scene(arguments.text("FILE"), import_options_of(arguments));
   Warnings warnings;
   const Inspection inspection(*scene, warnings);

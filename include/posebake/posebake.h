@@ -50,6 +50,7 @@ class POSEBAKE_API LoadOptions {
  public:
   LoadOptions& search_path(const std::filesystem::path& folder);  // adds a folder to look for a graph's files in
   LoadOptions& output(const std::string& pose);                   // runs this node or clip alone
+  LoadOptions& skeleton(const std::filesystem::path& file);       // the character, in place of the graph's
 
  private:
   friend class Graph;
@@ -195,6 +196,9 @@ class POSEBAKE_API Player {
   // From the next step on. A trigger that is set fires on that step alone.
   Player& set(const std::string& input, double value);                  // a number, a bool, or a part such as "aim.yaw"
   Player& set(const std::string& input, double x, double y, double z);  // a vector, or pitch, yaw and roll
+
+  // Asks for one of a request's options, such as a state to travel to, on the next step alone.
+  Player& request(const std::string& input, const std::string& option);
 
   // The first step is frame 0. After one that throws, the Player is spent: go on from a copy.
   const Frame& step();

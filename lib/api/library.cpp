@@ -72,6 +72,12 @@ LoadOptions& LoadOptions::search_path(const std::filesystem::path& folder) {
   return *this;
 }
 
+LoadOptions& LoadOptions::skeleton(const std::filesystem::path& file) {
+  const Value key = argument_of("LoadOptions::skeleton", "skeleton");
+  edit(data_).changes.keys = Value::map({{key, Value::scalar(file.string(), key.place())}}, key.place());
+  return *this;
+}
+
 LoadOptions& LoadOptions::output(const std::string& pose) {
   edit(data_).changes.output = argument_of("LoadOptions::output", pose);
   return *this;

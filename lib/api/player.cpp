@@ -165,6 +165,11 @@ Player& Player::set(const std::string& input, double x, double y, double z) {
   return *this;
 }
 
+Player& Player::request(const std::string& input, const std::string& option) {
+  as_library_call([&] { data_->set(input, argument_of("Player::request", option)); });
+  return *this;
+}
+
 const Frame& Player::step() {
   as_library_call([&] {
     data_->check_usable(false);

@@ -47,11 +47,15 @@ void add_graphs_of(const std::filesystem::path& file, const Importing& importing
 
 }  // namespace
 
+bool may_be_graph(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return extension == ".yaml" || extension == ".yml" || engine_of(GraphAddress(path.string()).file) != nullptr;
+}
+
 bool is_graph_file(const std::filesystem::path& path) {
   if (engine_of(GraphAddress(path.string()).file) != nullptr) return true;
-  const std::string extension = lower_case(path.extension().string());
   std::error_code unknown;
-  if ((extension != ".yaml" && extension != ".yml") || !std::filesystem::is_regular_file(path, unknown)) return false;
+  if (!may_be_graph(path) || !std::filesystem::is_regular_file(path, unknown)) return false;
   std::shared_ptr<const SourceFile> file;
   try {
     file = read_text_file(path);

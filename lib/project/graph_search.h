@@ -4,6 +4,9 @@
 
 namespace posebake {
 
+// By its extension alone.
+bool may_be_graph(const std::filesystem::path& path);
+
 // An engine's graph, or a YAML file with a graph's keys. One that is only there to be included does not count.
 bool is_graph_file(const std::filesystem::path& path);
 

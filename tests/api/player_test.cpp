@@ -72,6 +72,17 @@ TEST_CASE("a player's report has values, states and weights, and a trigger fires
   CHECK_THROWS_AS(player.report().weight("body", "fly"), Error);
 }
 
+TEST_CASE("a player's request holds for one step, on the skeleton that the caller names") {
+  const Scratch scratch;
+  const auto file = scratch.write("asks.yaml", "{inputs: {go: {type: request, options: [left, right]}}, output: rest}");
+  Player player(Graph(file, LoadOptions().skeleton(source_path("examples/mannequin.glb"))));
+  player.request("go", "right").step();
+  CHECK(player.report().value("go") == 1);
+  player.step();
+  CHECK(player.report().value("go") == -1);
+  CHECK_THROWS_WITH(player.request("go", "rihgt"), Contains("did you mean \"right\""));
+}
+
 TEST_CASE("a copy of a player goes its own way, and outlives a step that fails") {
   const Scratch scratch;
   Player player(stun_graph(scratch), PlayerOptions().tick_rate(10));

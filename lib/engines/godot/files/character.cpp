@@ -53,14 +53,14 @@ class CharacterScene final : public Scene {
   MeshBinding meshes;
 };
 
-// Up to Godot 4.5 they are one dictionary, and from then on a property each.
-std::optional<std::vector<Variant::Entry>> libraries_of(const PlacedNode& mixer) {
-  std::optional<std::vector<Variant::Entry>> libraries;
+// They are saved as one dictionary, or as a property each.
+std::map<std::string, Variant> libraries_of(const PlacedNode& mixer) {
+  std::map<std::string, Variant> libraries;
+  if (const Variant* all = mixer.properties.find("libraries")) {
+    for (const auto& [name, value] : all->entries()) libraries[name] = value;
+  }
   for (const auto& [name, value] : mixer.properties.all()) {
-    if (name == "libraries") libraries.emplace(value.entries().begin(), value.entries().end());
-    if (!name.starts_with("libraries/")) continue;
-    if (!libraries) libraries.emplace();
-    libraries->push_back({name.substr(name.find('/') + 1), value});
+    if (name.starts_with("libraries/")) libraries[name.substr(name.find('/') + 1)] = value;
   }
   return libraries;
 }
@@ -77,6 +77,11 @@ class CharacterReader {
     scene_->meshes = rig.meshes;
     character_.pose = rig.pose;
     character_.animated.resize(rig.pose.size());
+    if (const auto reset = animations_.find("RESET"); reset != animations_.end()) {
+      for (const AnimationTrack& track : reset->second->tracks)
+        reset_tracks_.try_emplace({track.path, track.kind}, &track);
+    }
+    MemoryBudget(tree_.place, "its clips").spend(animations_.size(), rig.pose.size() + rig.skeleton.curves.size());
     for (const auto& [name, animation] : animations_) add_clip(name, animation, rig);
     set_rests();
     character_.other_tracks.assign(other_tracks_.begin(), other_tracks_.end());
@@ -119,8 +124,8 @@ class CharacterReader {
       return mixer ? mixer : &tree_;
     }
     root_ = &stand_in_->root();
-    const std::vector<const PlacedNode*> players = root_->all_of_type("AnimationPlayer");
-    if (mixer && libraries_of(*mixer)) return mixer;
+    const std::vector<const PlacedNode*> players = root_->all_of_type("AnimationPlayer", true);
+    if (mixer && !libraries_of(*mixer).empty()) return mixer;
     if (players.empty()) return &tree_;
     root_ = players[0]->find(players[0]->properties.text("root_node", ".."));
     return players[0];
@@ -134,13 +139,13 @@ class CharacterReader {
 
   void read_libraries(const PlacedNode* mixer) {
     const auto libraries = libraries_of(*mixer);
-    if (!libraries && stand_in_) {
+    if (libraries.empty() && stand_in_) {
       lacks({"missing-skeleton", stand_in_->root().place, "neither this file nor the tree's scene has any clips",
              "give --skeleton a scene or model with an AnimationPlayer"});
     }
     std::map<const Resource*, std::shared_ptr<const Animation>> known;
     MemoryBudget budget(mixer->place, "its libraries");
-    for (const auto& [prefix, value] : libraries.value_or(std::vector<Variant::Entry>())) {
+    for (const auto& [prefix, value] : libraries) {
       const Resource* library = needed(value);
       if (library && library->type != "AnimationLibrary") value.fail("this is no AnimationLibrary");
       const Variant* clips = library ? library->properties.find("_data") : nullptr;
@@ -155,11 +160,10 @@ class CharacterReader {
     }
   }
 
-  const PlacedNode* first_skeleton() const {
+  const PlacedNode* first_skeleton() {
     if (!root_) return nullptr;
-    for (const auto& child : root_->children) child.second->open();
-    const std::vector<const PlacedNode*> all = root_->all_of_type("Skeleton3D");
-    return all.empty() ? nullptr : all[0];
+    if (!skeletons_) skeletons_ = root_->all_of_type("Skeleton3D", true);
+    return skeletons_->empty() ? nullptr : skeletons_->front();
   }
 
   // What a track poses, or for any other kind, its node. No node if the scene has none there.
@@ -200,13 +204,9 @@ class CharacterReader {
   // Godot blends a plain node or a blend shape from its key in RESET. Of a node's transform tracks, it looks there only
   // for the first that it meets.
   void note_start(const AnimationTrack& track, int index) {
-    const auto reset = animations_.find("RESET");
     if (!started_.insert(track.path).second) return;
-    Keys keys;
-    for (size_t i = 0; reset != animations_.end() && keys.empty() && i < reset->second->tracks.size(); ++i) {
-      const AnimationTrack& other = reset->second->tracks[i];
-      if (other.path == track.path && other.kind == track.kind) keys = other.keys();
-    }
+    const AnimationTrack* reset = reset_tracks_[{track.path, track.kind}];
+    const Keys keys = reset ? reset->keys() : Keys();
     if (!track.moves_joint()) {
       scene_->skeleton.curves[index].rest = keys.empty() ? 0 : keys[0].value[0];
     } else if (!keys.empty()) {
@@ -235,38 +235,48 @@ class CharacterReader {
   }
 
   void add_clip(const std::string& name, const std::shared_ptr<const Animation>& animation, const CharacterRig& rig) {
-    CharacterClip clip{name, animation->place, animation->length, animation->loop_mode,
-                       std::vector<uint8_t>(rig.pose.size()), std::vector<bool>(rig.skeleton.curves.size()), {}};
+    CharacterClip clip{name,
+                       animation->place,
+                       animation->length,
+                       animation->loop_mode,
+                       std::vector<uint8_t>(rig.pose.size()),
+                       std::vector<bool>(rig.skeleton.curves.size()),
+                       {}};
     BoundClip bound{animation, {}, animation->warnings};
-    std::vector<std::string> unbound, left_out, angles;
+    std::set<std::string> unbound, left_out, angles;
     for (const AnimationTrack& track : animation->tracks) {
       const NodePart target = target_of(track);
       const bool poses = track.kind <= AnimationTrack::blend_shape;
       const int index = !poses ? -1 : track.moves_joint() ? rig.joint_of(target) : rig.curve_of(target);
       if (index >= 0) {
-        if (!bind(track, target, index, clip, bound)) left_out.push_back(track.path);
-        if (track.has_euler_keys) angles.push_back(track.path);
+        if (!bind(track, target, index, clip, bound)) left_out.insert(track.path);
+        if (track.has_euler_keys) angles.insert(track.path);
         continue;
       }
       if (target.first) other_tracks_.insert(track.path);
       if (!track.enabled) continue;
-      if (poses) unbound.push_back(track.path);
+      if (poses) unbound.insert(track.path);
       if (!target.first) continue;
-      if (track.kind == AnimationTrack::other) left_out.push_back(track.path);
+      if (track.kind == AnimationTrack::other) left_out.insert(track.path);
       for (const auto& [time, method] : track.calls) {
         const std::string player = std::string(split(track.path, '/').back());
         clip.events.push_back({method.empty() ? player.substr(player.starts_with('%')) : method, time, track.path});
       }
     }
-    const auto warn = [&](Code code, const std::vector<std::string>& paths, const char* what, const char* remedy) {
+    const auto warn = [&](Code code, const std::set<std::string>& paths, const char* what, const char* remedy) {
       if (!paths.empty())
-        bound.warnings.push_back({code, clip.place, fmt::format("\"{}\" {}: {}", name, what, listed(paths, 8)), remedy});
+        bound.warnings.push_back({code, clip.place,
+                                  fmt::format("\"{}\" {}: {}", name, what, listed({paths.begin(), paths.end()}, 8)),
+                                  remedy});
     };
-    warn("unbound-channel", unbound, "animates what the scene lacks", "Godot skips these too; check `root_node` and the names");
-    warn("not-honoured", left_out, "has tracks that are left out", "poses come from one 3D or blend shape track for each channel");
+    warn("unbound-channel", unbound, "animates what the scene lacks",
+         "Godot skips these too; check `root_node` and the names");
+    warn("not-honoured", left_out, "has tracks that are left out",
+         "poses come from one 3D or blend shape track for each channel");
     warn("not-honoured", angles, "has angles that Godot blends one by one, and that are blended here as rotations",
          "a clip by itself is not affected; use a 3D rotation track for the same blends");
-    std::stable_sort(clip.events.begin(), clip.events.end(), [](const auto& a, const auto& b) { return a.time < b.time; });
+    std::stable_sort(clip.events.begin(), clip.events.end(),
+                     [](const auto& a, const auto& b) { return a.time < b.time; });
     scene_->takes.push_back({name, clip.length});
     scene_->clips.push_back(std::move(bound));
     character_.clips.push_back(std::move(clip));
@@ -285,6 +295,8 @@ class CharacterReader {
   const PlacedNode& tree_;
   std::optional<SceneTree> stand_in_;
   const PlacedNode* root_ = nullptr;
+  std::optional<std::vector<const PlacedNode*>> skeletons_;
+  std::map<std::pair<std::string, int>, const AnimationTrack*> reset_tracks_;  // by path and kind
   std::map<std::string, std::shared_ptr<const Animation>> animations_;
   std::set<std::string> started_, other_tracks_;
   std::shared_ptr<CharacterScene> scene_ = std::make_shared<CharacterScene>();
@@ -294,7 +306,8 @@ class CharacterReader {
 }  // namespace
 
 const CharacterClip* Character::find_clip(std::string_view name) const {
-  const auto found = std::partition_point(clips.begin(), clips.end(), [&](const auto& clip) { return clip.name < name; });
+  const auto found =
+      std::partition_point(clips.begin(), clips.end(), [&](const auto& clip) { return clip.name < name; });
   return found != clips.end() && found->name == name ? &*found : nullptr;
 }
 

@@ -22,7 +22,9 @@ bool is_file(const fs::path& path) {
 
 fs::path settings_of(fs::path model) { return model += ".import"; }
 
-std::string uid_of(const fs::path& path) { return stated_uid(start_of_file(is_model(path) ? settings_of(path) : path)); }
+std::string uid_of(const fs::path& path) {
+  return stated_uid(start_of_file(is_model(path) ? settings_of(path) : path));
+}
 
 // Spelled from the file's own path, so that messages are as short as the command line was.
 std::optional<fs::path> project_folder(const fs::path& file) {
@@ -89,7 +91,8 @@ std::optional<fs::path> Project::find_by_uid(const std::string& uid) {
 std::optional<fs::path> Project::find(const Link& link) {
   const std::string& uid = link.path.starts_with("uid://") ? link.path : link.uid;
   std::optional<fs::path> path = find_by_path(link);
-  if (uid.empty() || (path && uid_of(*path) == uid)) return path;
+  if (uid.empty()) return path;
+  if (const std::string stated = path ? uid_of(*path) : ""; path && (stated.empty() || stated == uid)) return path;
   const std::optional<fs::path> moved = find_by_uid(uid);
   return moved ? moved : path;
 }

@@ -24,9 +24,11 @@ const PlacedNode* step_from(const PlacedNode& node, std::string_view name) {
   return own || !node.owner ? own : named(node.owner->unique_nodes, name.substr(1));
 }
 
-void collect_of_type(const PlacedNode& node, std::string_view type, std::vector<const PlacedNode*>& found) {
+void collect_of_type(const PlacedNode& node, std::string_view type, bool in_models,
+                     std::vector<const PlacedNode*>& found) {
+  if (in_models) node.open();
   if (node.type == type) found.push_back(&node);
-  for (const auto& child : node.children) collect_of_type(*child.second, type, found);
+  for (const auto& child : node.children) collect_of_type(*child.second, type, in_models, found);
 }
 
 }  // namespace
@@ -56,9 +58,9 @@ const PlacedNode* PlacedNode::find(std::string_view node_path, const Diagnostic*
   return node;
 }
 
-std::vector<const PlacedNode*> PlacedNode::all_of_type(std::string_view wanted) const {
+std::vector<const PlacedNode*> PlacedNode::all_of_type(std::string_view wanted, bool in_models) const {
   std::vector<const PlacedNode*> found;
-  collect_of_type(*this, wanted, found);
+  collect_of_type(*this, wanted, in_models, found);
   return found;
 }
 
@@ -89,19 +91,20 @@ void SceneTree::instantiate(const Link& link, PlacedNode& node) {
   const std::optional<std::filesystem::path> path = project_.find(link);
   if (!path) {
     node.unread = project_.not_found(link);
-  } else if (is_model(*path)) {
-    node.import_later = [this, &node, model = *path] { unfold(model, node); };
-  } else {
-    // A scene that has nothing to do with the character must not stop the run.
+    return;
+  }
+  // A file that has nothing to do with the character must not stop the run.
+  node.import_later = [this, &node, scene = *path] {
     try {
-      project_.file(*path);
+      project_.file(scene);
     } catch (const Error& error) {
       if (error.fault() != Fault::input) throw;
       node.unread = error.diagnostic();
       return;
     }
-    unfold(*path, node);
-  }
+    unfold(scene, node);
+  };
+  if (!is_model(*path)) node.open();
 }
 
 void SceneTree::apply(const NodeRecord& record, PlacedNode& node, bool beneath_overrides) {
@@ -149,10 +152,12 @@ const PlacedNode& SceneTree::animation_tree(std::string_view part) const {
   if (const PlacedNode* node = root().find(part); node && node->type == "AnimationTree") return *node;
   const Place whole = Place::of_file(file_.string());
   if (trees.empty()) {
-    const auto lost = std::find_if(nodes_.begin(), nodes_.end(), [](const auto& node) { return node.unread.has_value(); });
+    const auto lost =
+        std::find_if(nodes_.begin(), nodes_.end(), [](const auto& node) { return node.unread.has_value(); });
     throw Error(whole, "this scene has no AnimationTree",
-                lost == nodes_.end() ? "name the scene that has the character's tree"
-                                     : fmt::format("it may be in the instance {}, which could not be read", lost->path()));
+                lost == nodes_.end()
+                    ? "name the scene that has the character's tree"
+                    : fmt::format("it may be in the instance {}, which could not be read", lost->path()));
   }
   std::vector<std::string> paths;
   paths.reserve(trees.size());

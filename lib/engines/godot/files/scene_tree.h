@@ -28,8 +28,8 @@ struct PlacedNode : Resource {
   // `obstacle` is set if the path leads into an instance that was not read.
   const PlacedNode* find(std::string_view node_path, const Diagnostic** obstacle = nullptr) const;
 
-  // Among its descendants, depth first, without opening models.
-  std::vector<const PlacedNode*> all_of_type(std::string_view wanted) const;
+  // Itself and its descendants, depth first.
+  std::vector<const PlacedNode*> all_of_type(std::string_view wanted, bool in_models = false) const;
 };
 
 class SceneTree {

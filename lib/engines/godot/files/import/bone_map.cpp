@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "engines/godot/files/import/draft.h"
@@ -43,7 +44,8 @@ class BoneMapping {
     if (is_on("rest_fixer/fix_silhouette/enable", false)) fix_silhouette();
     const int base = bone_of(profile_.scale_base);
     const double height = base < 0 ? 0 : std::abs(model_rests()[base].origin.y);
-    const int method = options_.integer("retarget/rest_fixer/retarget_method", 0, 2, is_on("rest_fixer/overwrite_axis"));
+    const int method =
+        options_.integer("retarget/rest_fixer/retarget_method", 0, 2, is_on("rest_fixer/overwrite_axis"));
     if (method == 2) {
       warnings.push_back({"not-honoured", options_.find("retarget/rest_fixer/retarget_method")->place(),
                           "Use Retarget Modifier is taken as Overwrite Axis, so the bones have the profile's axes",
@@ -117,8 +119,8 @@ class BoneMapping {
   }
 
   void rename() {
-    std::set<std::string> taken;
-    for (const DraftBone& bone : bones_) taken.insert(bone.name);
+    TakenNames taken;
+    for (const DraftBone& bone : bones_) taken[bone.name] = 1;
     for (size_t i = 0; i < bones_.size(); ++i) {
       std::string& name = bones_[i].name;
       if (roles_[i]) {
@@ -168,7 +170,8 @@ class BoneMapping {
       }
       for (int bone = 0; bone < std::ssize(bones_) && moves_any; ++bone) {
         if (roles_[bone] && !turns[bone])
-          clip.tracks.push_back(still_track(draft_, {node_, bone}, AnimationTrack::rotation, take_apart(bones_[bone].rest)));
+          clip.tracks.push_back(
+              still_track(draft_, {node_, bone}, AnimationTrack::rotation, take_apart(bones_[bone].rest)));
       }
     }
   }

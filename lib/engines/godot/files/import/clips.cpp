@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -38,7 +39,7 @@ bool drop_suffix(std::string& name, std::string_view word) {
   return at != std::string::npos;
 }
 
-DraftClip named_clip(const std::string& written, std::set<std::string>& taken, bool use_suffixes) {
+DraftClip named_clip(const std::string& written, TakenNames& taken, bool use_suffixes) {
   DraftClip clip{claim_name(taken, written, fmt::format("{},[", not_in_node_names))};
   const std::string lower = lower_case(written);
   for (const char* word : {"loop_mode", "loop", "cycle"}) {
@@ -232,7 +233,7 @@ void thin_keys(Draft& draft, const Properties& player) {
 void draft_clips(Draft& draft, const Scene& scene, const Properties& settings) {
   if (!settings.boolean("animation/import", true)) return;
   const bool is_gltf = scene.format.starts_with("glTF");
-  std::set<std::string> taken;
+  TakenNames taken;
   for (size_t i = 0; i < scene.takes.size(); ++i) {
     DraftClip clip = named_clip(scene.takes[i].name, taken, settings.boolean("nodes/use_name_suffixes", true));
     Take take = scene.take(i, clip.warnings);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "engines/godot/files/animation.h"
 #include "engines/godot/files/project.h"
 
@@ -71,13 +69,17 @@ DraftTrack still_track(const Draft& draft, const DraftTarget& target, int channe
 
 // The steps, in order. Nodes and bones get Godot's names, and bones its numbers.
 Draft draft_nodes(const Scene& scene, const Properties& settings);
+void rest_in_bind_pose(Draft& draft, const Scene& scene);  // of an FBX
 void draft_clips(Draft& draft, const Scene& scene, const Properties& settings);
 void complete_tracks(Draft& draft, const Properties& settings);
 void apply_bone_map(Draft& draft, int skeleton, const Properties& options, Project& project);
 void finish_clips(Draft& draft, const Properties& settings, Warnings& warnings);
 
+// Each with the last number that was tried after it.
+using TakenNames = std::map<std::string, int>;
+
 // The name with _ for each forbidden character, and with a number if it is taken.
-std::string claim_name(std::set<std::string>& taken, std::string name, std::string_view forbidden,
+std::string claim_name(TakenNames& taken, std::string name, std::string_view forbidden,
                        std::string_view before_number = {});
 
 constexpr std::string_view not_in_node_names = ".:@/\"%";

@@ -64,8 +64,9 @@ std::string track_path(const Draft& draft, const DraftTrack& track) {
   }
   const auto [node, part] = track.target;
   if (part < 0) return path;
-  return fmt::format("{}:{}", path,
-                     track.moves_joint() ? draft.nodes[node].bones[part].name : draft.nodes[node].blend_shapes[part].first);
+  return fmt::format(
+      "{}:{}", path,
+      track.moves_joint() ? draft.nodes[node].bones[part].name : draft.nodes[node].blend_shapes[part].first);
 }
 
 void write_bones(const DraftNode& node, const Place& place, Properties& properties) {
@@ -73,7 +74,9 @@ void write_bones(const DraftNode& node, const Place& place, Properties& properti
   for (size_t i = 0; i < node.bones.size(); ++i) {
     const DraftBone& bone = node.bones[i];
     const auto& [t, q, s] = bone.pose;
-    const auto set = [&](const char* key, Variant value) { properties.set(fmt::format("bones/{}/{}", i, key), std::move(value)); };
+    const auto set = [&](const char* key, Variant value) {
+      properties.set(fmt::format("bones/{}/{}", i, key), std::move(value));
+    };
     set("name", Variant::of_text(bone.name, place));
     set("parent", Variant::of_number(bone.parent, place));
     set("rest", affine_variant(bone.rest, place));
@@ -93,8 +96,10 @@ void write_nodes(const Draft& draft, const Scene& scene, ResourceFile& file) {
       properties.set("bone_name", Variant::of_text(draft.nodes[node.parent].bones[node.attached_to].name, place));
     if (!node.bones.empty()) write_bones(node, place, properties);
     for (const auto& [name, curve] : node.blend_shapes)
-      properties.set(fmt::format("blend_shapes/{}", name), Variant::of_number(scene.skeleton.curves[curve].rest, place));
-    file.nodes.push_back({{node.type, place, std::move(properties)}, node.name, node.parent < 0 ? "" : draft.path_of(node.parent), {}});
+      properties.set(fmt::format("blend_shapes/{}", name),
+                     Variant::of_number(scene.skeleton.curves[curve].rest, place));
+    file.nodes.push_back(
+        {{node.type, place, std::move(properties)}, node.name, node.parent < 0 ? "" : draft.path_of(node.parent), {}});
   }
 }
 
@@ -117,7 +122,8 @@ void write_library(const Draft& draft, Project& project, ResourceFile& file) {
   file.main = &library;
   if (draft.clips.empty()) return;
   file.nodes.push_back({{"AnimationPlayer", place}, "AnimationPlayer", ".", {}});
-  file.nodes.back().properties.set("libraries", Variant::of_dictionary({{"", Variant::of_resource(library, place)}}, place));
+  file.nodes.back().properties.set("libraries",
+                                   Variant::of_dictionary({{"", Variant::of_resource(library, place)}}, place));
 }
 
 ModelOrigin origin_of(const Draft& draft, const std::shared_ptr<const Scene>& scene, double applied_scale) {
@@ -129,7 +135,8 @@ ModelOrigin origin_of(const Draft& draft, const std::shared_ptr<const Scene>& sc
   }
   origin.curves.resize(scene->skeleton.curves.size());
   for (int node = 0; node < std::ssize(draft.nodes); ++node) {
-    for (const auto& [name, curve] : draft.nodes[node].blend_shapes) origin.curves[curve] = {draft.path_of(node), name, {}};
+    for (const auto& [name, curve] : draft.nodes[node].blend_shapes)
+      origin.curves[curve] = {draft.path_of(node), name, {}};
   }
   return origin;
 }
@@ -138,7 +145,8 @@ ModelOrigin origin_of(const Draft& draft, const std::shared_ptr<const Scene>& sc
 
 std::string Draft::path_of(int node) const {
   if (node == 0) return ".";
-  return nodes[node].parent == 0 ? nodes[node].name : fmt::format("{}/{}", path_of(nodes[node].parent), nodes[node].name);
+  return nodes[node].parent == 0 ? nodes[node].name
+                                 : fmt::format("{}/{}", path_of(nodes[node].parent), nodes[node].name);
 }
 
 Transform Draft::pose_of(const DraftTarget& target) const {
@@ -173,6 +181,7 @@ DraftTrack still_track(const Draft& draft, const DraftTarget& target, int channe
 std::unique_ptr<const ResourceFile> import_model(Project& project, const std::shared_ptr<const Scene>& scene,
                                                  const Properties& settings) {
   Draft draft = draft_nodes(*scene, settings);
+  if (scene->format.starts_with("FBX")) rest_in_bind_pose(draft, *scene);
   draft_clips(draft, *scene, settings);
   const double scale = settings.number("nodes/root_scale", 1);
   const double applied_scale = settings.boolean("nodes/apply_root_scale", true) ? scale : 1;

@@ -20,7 +20,8 @@ class NodeDrafter {
       throw Error(draft_.place, "Godot's names for this file's nodes cannot be told",
                   "use a glTF or FBX with nodes, and leave out --importer assimp");
     }
-    for (int i = 0; i < std::ssize(nodes_); ++i) (nodes_[i].parent < 0 ? tops_ : children_[nodes_[i].parent]).push_back(i);
+    for (int i = 0; i < std::ssize(nodes_); ++i)
+      (nodes_[i].parent < 0 ? tops_ : children_[nodes_[i].parent]).push_back(i);
     join_skins();
     for (const int top : tops_) spread_bones(top, settings.boolean("nodes/import_as_skeleton_bones", false), 0);
     name_nodes();
@@ -73,7 +74,7 @@ class NodeDrafter {
   }
 
   void name_nodes() {
-    taken_ = {"Skeleton3D"};
+    taken_ = {{"Skeleton3D", 1}};
     for (size_t i = 0; i < nodes_.size(); ++i) {
       std::string& name = nodes_[i].name;
       if (is_bone_[i]) continue;
@@ -88,7 +89,7 @@ class NodeDrafter {
   }
 
   int add_mesh(const FileNode& file_node, int parent) {
-    std::set<std::string> none;
+    TakenNames none;
     DraftNode mesh{claim_name(none, file_node.name, not_in_node_names), "MeshInstance3D", parent};
     for (const auto& [name, curve] : file_node.morphs)
       mesh.blend_shapes.emplace_back(name.empty() ? fmt::format("morph_{}", mesh.blend_shapes.size()) : name, curve);
@@ -96,7 +97,7 @@ class NodeDrafter {
   }
 
   int add_attachment(const std::string& name, const DraftTarget& bone) {
-    std::set<std::string> none;
+    TakenNames none;
     DraftNode attachment{claim_name(none, name, not_in_node_names), "BoneAttachment3D", bone.node};
     attachment.attached_to = bone.part;
     return add_node(std::move(attachment));
@@ -110,9 +111,12 @@ class NodeDrafter {
       parent.node = known->second;
     }
     std::vector<DraftBone>& bones = draft_.nodes[parent.node].bones;
-    std::set<std::string>& taken = naming_version_ < 2 ? taken_ : bone_names_[parent.node];
-    bones.push_back({claim_name(taken, node.name.empty() ? "bone" : node.name, ":/", "_"), parent.part,
-                     to_affine(node.rest), node.rest, {}});
+    TakenNames& taken = naming_version_ < 2 ? taken_ : bone_names_[parent.node];
+    bones.push_back({claim_name(taken, node.name.empty() ? "bone" : node.name, ":/", "_"),
+                     parent.part,
+                     to_affine(node.rest),
+                     node.rest,
+                     {}});
     return {parent.node, static_cast<int>(bones.size()) - 1};
   }
 
@@ -150,8 +154,8 @@ class NodeDrafter {
   std::vector<int> tops_;
   std::vector<std::vector<int>> children_;
   std::vector<bool> is_bone_;
-  std::set<std::string> taken_;
-  std::map<int, std::set<std::string>> bone_names_;
+  TakenNames taken_;
+  std::map<int, TakenNames> bone_names_;
   std::map<int, int> skeleton_under_;
   std::map<int, int> parents_;
   std::vector<int> skinned_meshes_;
@@ -160,13 +164,28 @@ class NodeDrafter {
 
 }  // namespace
 
-std::string claim_name(std::set<std::string>& taken, std::string name, std::string_view forbidden,
+std::string claim_name(TakenNames& taken, std::string name, std::string_view forbidden,
                        std::string_view before_number) {
   std::replace_if(
       name.begin(), name.end(), [&](char c) { return forbidden.find(c) != std::string_view::npos; }, '_');
   std::string unique = name;
-  for (int number = 2; !taken.insert(unique).second; ++number) unique = fmt::format("{}{}{}", name, before_number, number);
+  while (!taken.try_emplace(unique, 1).second) unique = fmt::format("{}{}{}", name, before_number, ++taken[name]);
   return unique;
+}
+
+void rest_in_bind_pose(Draft& draft, const Scene& scene) {
+  Warnings of_meshes;
+  Paths textures;
+  for (const Mesh& mesh : scene.model(of_meshes, textures).meshes) {
+    std::map<DraftTarget, Affine> inverse_binds;
+    for (const Bone& bone : mesh.bones) inverse_binds[draft.joints[bone.joint]] = bone.inverse_bind;
+    for (const auto& [target, inverse_bind] : inverse_binds) {
+      if (target.part < 0) continue;
+      DraftBone& bone = draft.nodes[target.node].bones[target.part];
+      const auto parent = inverse_binds.find({target.node, bone.parent});
+      if (parent != inverse_binds.end()) bone.rest = parent->second * inverse(inverse_bind);
+    }
+  }
 }
 
 Draft draft_nodes(const Scene& scene, const Properties& settings) { return NodeDrafter(scene, settings).finish(); }

@@ -65,7 +65,7 @@ TEST_CASE("a mistaken request says what to write") {
   CHECK_THAT(refusal_of(asking_graph, "requests: {shot/request: [1, fire]}"), Contains("a pair of a time"));
   CHECK_THAT(refusal_of(asking_graph, "requests: {shot/request: [[1, fyre]]}"), Contains("did you mean \"fire\""));
   CHECK_THAT(refusal_of(asking_graph, "requests: {time: [[1, 2]]}"), Contains("not a request"));
-  CHECK_THAT(refusal_of(asking_graph, "curves: {move/blend_position.z: 1}"), Contains("x, y"));
+  CHECK_THAT(refusal_of(asking_graph, "curves: {move/blend_position.z: 1}"), Contains("not one of the parts"));
   CHECK_FALSE(refusal_of(asking_graph, "requests: {seek: [[1, -2]]}").empty());
 }
 

@@ -118,7 +118,7 @@ const Keys graph_keys{
      {"skeleton", "!text|@", "the file whose joints are posed", &source_keys},
      {"importer", "'exact'|'assimp'", "what reads its FBX and glTF files (exact)"},
      {"forward", "'z'|'-z'|'x'|'-x'|'+z'|'+x'", "the way the character faces (z)"},
-     {"libraries", "text|@|[text|@]", "files whose takes are all clips, under their own names", &source_keys},
+     {"libraries", "text|@|[text|@]", "files or globs whose takes are all clips, under their own names", &source_keys},
      {"clips", "{text|@}", "for each name, FILE#TAKE or a clip's keys", &clip_keys},
      {"retarget", "bool|@",
       "retargets each clip whose rig is not the skeleton's; a map corrects what is guessed (false)",

@@ -1,5 +1,7 @@
 #include "platform/folders.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -14,7 +16,7 @@ void add_fitting(const fs::path& folder, const std::string& prefix, std::span<co
   const std::string_view part = parts[0];
   const bool last = parts.size() == 1, any_folders = part == "**";
   std::error_code problem;
-  if (part.find_first_of("*?") == std::string_view::npos) {
+  if (!is_glob(part)) {
     const std::string path = prefix + std::string(part);
     if (!last) return add_fitting(folder, path + '/', parts.subspan(1), found);
     if (fs::is_regular_file(folder / path, problem)) found.push_back(path);
@@ -57,6 +59,22 @@ std::vector<std::string> glob_files(const fs::path& folder, std::string_view pat
   std::sort(found.begin(), found.end());
   found.erase(std::unique(found.begin(), found.end()), found.end());
   return found;
+}
+
+std::vector<Value> files_fitting(const Value& pattern, Paths search_paths) {
+  const fs::path document = pattern.place().file_name();
+  std::string with_slashes = pattern.text();
+  std::replace(with_slashes.begin(), with_slashes.end(), '\\', '/');
+  search_paths.insert(search_paths.begin(), document.parent_path());
+  for (const fs::path& folder : search_paths) {
+    std::vector<Value> files;
+    for (std::string& file : glob_files(folder, with_slashes)) {
+      if (!same_file(folder / file, document)) files.push_back(Value::scalar(std::move(file), pattern.place()));
+    }
+    if (!files.empty()) return files;
+  }
+  pattern.fail(fmt::format("no file matches \"{}\"", shortened(pattern.text())),
+               "a glob starts from the folder of the file that it is written in");
 }
 
 bool fits_glob(std::string_view pattern, std::string_view path) {

@@ -8,6 +8,12 @@ namespace posebake {
 // `?` are wild; a part that is `**` stands for any run of folders. Hidden files fit only a part that starts with a dot.
 std::vector<std::string> glob_files(const std::filesystem::path& folder, std::string_view pattern);
 
+inline bool is_glob(std::string_view text) { return text.find_first_of("*?") != std::string_view::npos; }
+
+// What a glob in a document matches beside it, or else in the first search path that has any: paths as that document
+// would write them, and never its own. Throws an Error if there is none.
+std::vector<Value> files_fitting(const Value& pattern, Paths search_paths);
+
 // Whether `glob_files` would give this path, were the file there.
 bool fits_glob(std::string_view pattern, std::string_view path);
 

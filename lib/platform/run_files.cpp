@@ -135,7 +135,7 @@ void RunFiles::refuse_input(const Output& output, const Location& location) cons
   for (const auto& [folder, pattern] : globs_) {
     if (!location.real.starts_with(folder) || !fits_glob(pattern, location.real.substr(folder.size()))) continue;
     refuse_output(output,
-                  fmt::format("would match the manifest's glob \"{}\", and be an input of the next run", pattern),
+                  fmt::format("would match the glob \"{}\", and be an input of the next run", pattern),
                   "write it elsewhere, or narrow the glob");
   }
 }

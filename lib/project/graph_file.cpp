@@ -133,7 +133,7 @@ Value constants_among(std::span<const Value::Entry> set, const std::filesystem::
 }
 
 LoadedGraph load_graph(const Value& document, Importing& importing, const GraphChanges& changes) {
-  return load_outlined(GraphOutline(WholeGraph(document, changes.keys, importing)), importing, changes);
+  return load_outlined(GraphOutline(WholeGraph(document, changes.keys, importing), importing), importing, changes);
 }
 
 LoadedGraph load_graph(const std::filesystem::path& path, Importing& importing, const GraphChanges& changes) {

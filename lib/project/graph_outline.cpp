@@ -73,8 +73,7 @@ FileSurvey::FileSurvey(const GraphOutline& outline, Importing& importing) {
     ignoring_bad_input([&] {
       const std::shared_ptr<const Scene> scene = outline.scene(files[at], importing);
       add_scene(i, *scene, i == 0 ? Renames{} : with_renames(renames, value_under(written[i], "rename")));
-      if (i == 0 || i >= first_clip) return;
-      for (const auto& named : library_names(take_entries(*scene))) libraries_of_take_[named.first].push_back(i - 1);
+      if (i > 0 && i < first_clip) libraries_.add(i - 1, written[i], files[at].first, take_entries(*scene));
     });
   }
   named_files_ = without_repeats(std::move(named_files_));
@@ -96,16 +95,11 @@ std::vector<NamedCurve> FileSurvey::curves() const {
   return all;
 }
 
-std::span<const size_t> FileSurvey::libraries_with(const std::string& name) const {
-  const auto found = libraries_of_take_.find(name);
-  return found == libraries_of_take_.end() ? std::span<const size_t>() : found->second;
-}
-
 Paths FileSurvey::files_for(const std::vector<const GraphClip*>& played) const {
   std::set<size_t> needed{0};
   for (const GraphClip* clip : played) {
     const auto declared = source_of_clip_.find(clip->name);
-    needed.insert(declared != source_of_clip_.end() ? declared->second : 1 + libraries_of_take_.at(clip->name)[0]);
+    needed.insert(declared != source_of_clip_.end() ? declared->second : 1 + libraries_.named(clip->name).at(0)->library);
   }
   std::set<std::string_view> supplied;
   for (const size_t source : needed) {
@@ -122,13 +116,45 @@ Paths FileSurvey::files_for(const std::vector<const GraphClip*>& played) const {
   return without_repeats(std::move(files));
 }
 
-GraphOutline::GraphOutline(WholeGraph whole)
+GraphOutline::GraphOutline(WholeGraph whole, Importing& importing)
     : text_files_(without_repeats(std::move(whole.files))),
       document_(std::move(whole.document)),
       own_clips_(std::move(whole.own_clips)),
       engine_(std::move(whole.engine)) {
+  if (const Value libraries = value_under(document_, "libraries"); !libraries.is_null()) {
+    set_key("libraries", with_globs_expanded(libraries, importing.search_paths));
+    give_clips_their_files(importing);
+  }
   for (const Value::Entry& node : entries_under(document_, "nodes")) nodes_[node.name()] = &node;
   for (const Value::Entry& clip : entries_under(document_, "clips")) clips_[clip.name()] = &clip;
+}
+
+void GraphOutline::set_key(const char* key, const Value& value) {
+  std::vector<Value::Entry> entries(document_.entries().begin(), document_.entries().end());
+  std::ranges::find(entries, key, &Value::Entry::name)->value = value;
+  document_ = Value::map(std::move(entries), document_.place());
+}
+
+void GraphOutline::give_clips_their_files(Importing& importing) {
+  const auto lacks_file = [](const Value::Entry& clip) { return clip.value.is_map() && !clip.value.find("file"); };
+  const std::span<const Value::Entry> written = entries_under(document_, "clips");
+  if (std::ranges::none_of(written, lacks_file)) return;
+  const FileSurvey so_far(*this, importing);
+  std::vector<Value::Entry> clips(written.begin(), written.end());
+  try {
+    for (Value::Entry& clip : clips) {
+      if (lacks_file(clip)) clip.value = so_far.libraries().with_its_file(clip);
+    }
+  } catch (const Error&) {
+    // The cause may be a library that cannot be read.
+    const Value libraries = value_under(document_, "libraries");
+    for (const Value& library : libraries.one_or_more()) {
+      const SceneFile file = file_of(source_of(library), nullptr, importing);
+      importing.scene(file.first, file.second);
+    }
+    throw;
+  }
+  set_key("clips", Value::map(std::move(clips), value_under(document_, "clips").place()));
 }
 
 SceneFile GraphOutline::file_of(const Value& source, const SceneFile* skeleton, const Importing& importing) const {
@@ -173,7 +199,7 @@ void GraphOutline::gather(const Value& value, const FileSurvey* libraries, Part&
     if (const auto clip = clips_.find(value.text()); clip != clips_.end()) {
       part.clips.push_back(*clip->second);
     } else if (libraries != nullptr) {
-      for (const size_t library : libraries->libraries_with(value.text())) part.libraries.insert(library);
+      for (const LibraryIndex::Take* take : libraries->libraries().named(value.text())) part.libraries.insert(take->library);
     }
   }
 }

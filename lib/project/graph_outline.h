@@ -4,6 +4,7 @@
 
 #include "graph/load/assets.h"
 #include "project/includes.h"
+#include "project/libraries.h"
 
 namespace posebake {
 
@@ -20,9 +21,7 @@ class FileSurvey {
 
   std::vector<NamedCurve> curves() const;
   const Paths& named_files() const { return named_files_; }
-
-  // The positions in `libraries` of those that have a take of this name.
-  std::span<const size_t> libraries_with(const std::string& name) const;
+  const LibraryIndex& libraries() const { return libraries_; }
 
   // The files of the skeleton and of these clips, and of any curve that the rig would lack without its file.
   Paths files_for(const std::vector<const GraphClip*>& played) const;
@@ -43,7 +42,7 @@ class FileSurvey {
   std::vector<Source> sources_;  // the skeleton, the libraries and the clips
   std::map<std::string, FirstCurve> curves_;
   std::map<std::string, size_t> source_of_clip_;
-  std::map<std::string, std::vector<size_t>> libraries_of_take_;
+  LibraryIndex libraries_;
   Paths named_files_;
 };
 
@@ -51,7 +50,7 @@ class FileSurvey {
 // what each one does takes no longer for the clips and nodes that it has no use for.
 class GraphOutline {
  public:
-  explicit GraphOutline(WholeGraph whole);
+  GraphOutline(WholeGraph whole, Importing& importing);
 
   const Value& document() const { return document_; }
   const Paths& text_files() const { return text_files_; }
@@ -76,6 +75,8 @@ class GraphOutline {
  private:
   struct Part;
 
+  void set_key(const char* key, const Value& value);
+  void give_clips_their_files(Importing& importing);
   void gather(const Value& value, const FileSurvey* libraries, Part& part) const;
 
   Paths text_files_;

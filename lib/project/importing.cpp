@@ -62,7 +62,7 @@ std::shared_ptr<const GraphOutline> Importing::outline(const std::filesystem::pa
   if (kept.size() == most_kept && !kept.contains(key)) kept.clear();
   const auto cache = kept.try_emplace(key, std::make_shared<OnceCache<GraphOutline>>()).first->second;
   lock.unlock();
-  return cache->get({}, [&] { return std::make_shared<GraphOutline>(WholeGraph(path, keys, *this)); });
+  return cache->get({}, [&] { return std::make_shared<GraphOutline>(WholeGraph(path, keys, *this), *this); });
 }
 
 }  // namespace posebake

@@ -40,19 +40,6 @@ std::string with_slashes(std::string path) {
   return path;
 }
 
-std::vector<Value> files_fitting(const Value& pattern, const std::filesystem::path& manifest, Paths folders) {
-  folders.insert(folders.begin(), manifest.parent_path());
-  for (const std::filesystem::path& folder : folders) {
-    std::vector<Value> files;
-    for (std::string& file : glob_files(folder, with_slashes(pattern.text()))) {
-      if (!same_file(folder / file, manifest)) files.push_back(Value::scalar(std::move(file), pattern.place()));
-    }
-    if (!files.empty()) return files;
-  }
-  pattern.fail(fmt::format("no file matches \"{}\"", shortened(pattern.text())),
-               "a glob starts from the manifest's folder");
-}
-
 // As it is written; the numbers of a vector are joined with commas.
 std::string text_in_name(const Value& value) {
   if (value.is_scalar()) return value.text();
@@ -115,13 +102,12 @@ void check_job_name(const std::string& name, const Value& written) {
 
 }  // namespace
 
-std::vector<Manifest::Axis> Manifest::axes_of(const Fields& keys, const std::filesystem::path& manifest,
-                                              const Paths& search_paths) {
+std::vector<Manifest::Axis> Manifest::axes_of(const Fields& keys, const Paths& search_paths) {
   std::vector<Axis> axes;
   for (const char* key : file_keys) {
     const Value* file = keys.find(key);
-    if (file == nullptr || file->text().find_first_of("*?") == std::string::npos) continue;
-    axes.push_back({Value::scalar(key, file->place()), files_fitting(*file, manifest, search_paths), false});
+    if (file == nullptr || !is_glob(file->text())) continue;
+    axes.push_back({Value::scalar(key, file->place()), files_fitting(*file, search_paths), false});
   }
   for (const auto& [input, values] : keys["sweep"].entries()) {
     if (values.items().empty()) values.fail("a sweep needs at least one value", "write a list, such as [0, 1.5, 4]");
@@ -147,7 +133,7 @@ Value Manifest::combined(const Value& keys, std::span<const Axis> axes, size_t c
   return keys.overridden_by(Value::map(std::move(files), keys.place()));
 }
 
-void Manifest::add_jobs(uint32_t index, const std::filesystem::path& manifest, const Paths& search_paths) {
+void Manifest::add_jobs(uint32_t index, const Paths& search_paths) {
   Item& item = items_[index];
   const Value written = item.written.unpacked(), keys = job_over(defaults_, written);
   const Value* name = keys.find("name");
@@ -158,7 +144,7 @@ void Manifest::add_jobs(uint32_t index, const std::filesystem::path& manifest, c
   try {
     const Fields own(written, job_keys), whole(keys, job_keys);
     if (whole.find("graph") == nullptr) written.fail("a job needs `graph`", "name a graph file, here or in `defaults`");
-    item.axes = axes_of(whole, manifest, search_paths);
+    item.axes = axes_of(whole, search_paths);
     for (const Axis& axis : item.axes) count = std::min(count * axis.values.size(), most_jobs + 1);
     for (size_t i = 0; i < count && jobs_.size() + count <= most_jobs; ++i)
       names.push_back(filled_name(combined(keys, item.axes, i)));
@@ -214,7 +200,7 @@ Manifest::Manifest(const std::filesystem::path& path, const Paths& search_paths)
   }
   defaults_ = job_over(defaults_, Fields(fields["defaults"], job_keys).map());
   for (const Value& written : fields["jobs"].items()) add_item(written);
-  for (uint32_t index = 0; index < items_.size(); ++index) add_jobs(index, path, search_paths);
+  for (uint32_t index = 0; index < items_.size(); ++index) add_jobs(index, search_paths);
   check_names();
 }
 

@@ -58,10 +58,9 @@ class Manifest {
     std::exception_ptr fault = {};
   };
 
-  static std::vector<Axis> axes_of(const Fields& keys, const std::filesystem::path& manifest,
-                                   const Paths& search_paths);
+  static std::vector<Axis> axes_of(const Fields& keys, const Paths& search_paths);
   static Value combined(const Value& keys, std::span<const Axis> axes, size_t combination);
-  void add_jobs(uint32_t index, const std::filesystem::path& manifest, const Paths& search_paths);
+  void add_jobs(uint32_t index, const Paths& search_paths);
   void check_names() const;
 
   Value defaults_;

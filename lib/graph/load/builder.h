@@ -16,6 +16,8 @@ class Builder {
   // A node's name, a clip's name, `rest` or a node written in place, which is then called `path`.
   const Node& pose(const Value& source, const std::string& path);
 
+  bool has_pose(const std::string& name) const { return definitions_.contains(name) || clips_.has(name); }
+
   // Builds the named nodes that nothing has asked for, so that their mistakes are found too.
   void build_the_rest();
 

@@ -26,6 +26,12 @@ const Keys root_motion_keys{"root motion",
                              {"axes", "text", "which of x, y and z to take (xz)"},
                              {"yaw", "bool", "whether to take its turn too (false)"}}};
 
+const Keys reading_keys{"a file",
+                        {{"units", "'m'|'cm'|'mm'|'in'|number",
+                          "its unit, or metres per unit, in place of what it says or what is guessed"},
+                         {"up", "'y'|'z'", "its up axis, in place of what it says or what is guessed"},
+                         {"importer", "'exact'|'assimp'", "what reads it, in place of the graph's `importer`"}}};
+
 std::string after_last_bar(const std::string& take) { return take.substr(take.rfind('|') + 1); }
 
 size_t find_take(const Fields& fields, const std::vector<TakeFile::Entry>& takes) {
@@ -131,16 +137,12 @@ void read_extent(const Fields& fields, ClipRecipe& recipe) {
 
 }  // namespace
 
-const Keys source_keys{"a file",
-                       {{"file", "!text", "an FBX, glTF, BVH or Collada file"},
-                        {"units", "'m'|'cm'|'mm'|'in'|number",
-                         "its unit, or metres per unit, in place of what it says or what is guessed"},
-                        {"up", "'y'|'z'", "its up axis, in place of what it says or what is guessed"},
-                        {"importer", "'exact'|'assimp'", "what reads it, in place of the graph's `importer`"}}};
+const Keys source_keys{"a file", {{"file", "!text", "an FBX, glTF, BVH or Collada file"}}, {&reading_keys}};
 
 const Keys clip_keys{
     "a clip",
-    {{"take", "text", "which of its takes; not needed if it has one"},
+    {{"file", "text", "an FBX, glTF, BVH or Collada file (the library that has its take)"},
+     {"take", "text", "which of its takes; not needed if it has one, or if a library's has this clip's name"},
      {"loop", "bool", "whether its players loop (true)"},
      {"rate", "number", "how fast it plays (1)"},
      {"range", "[number]", "[start, end] in seconds; equal ends give a single pose"},
@@ -153,7 +155,7 @@ const Keys clip_keys{
       &retarget_map_keys},
      {"rename", "{text}", "the file's joint and curve names to the skeleton's"},
      {"silence", "text|[text]", "codes that `check` does not report for this clip"}},
-    {&source_keys}};
+    {&reading_keys}};
 
 Value long_form(const Value& clip) {
   const Value* file = clip.is_map() ? clip.find("file") : &clip;
@@ -193,6 +195,12 @@ std::vector<std::pair<std::string, size_t>> library_names(const std::vector<Take
     if (brief != takes[take].name && uses[brief] == 1) names.emplace_back(brief, take);
   }
   return names;
+}
+
+std::string stem_of(const Value& path) {
+  const std::string name = path.text().substr(path.text().find_last_of("/\\") + 1);
+  const size_t dot = name.rfind('.');
+  return dot == 0 ? name : name.substr(0, dot);
 }
 
 ClipRecipe read_clip(const Value& name, const Fields& fields, const std::shared_ptr<const TakeFile>& file,

@@ -20,6 +20,9 @@ Renames with_renames(Renames renames, const Value& more);
 // The names by which a library's takes can be played, each with its take's index.
 std::vector<std::pair<std::string, size_t>> library_names(const std::vector<TakeFile::Entry>& takes);
 
+// Of a path as it is written. A library that has one take lends it this name too.
+std::string stem_of(const Value& path);
+
 // A clip that has no keys yet, and how to make them.
 struct ClipRecipe {
   std::unique_ptr<GraphClip> clip;

@@ -37,8 +37,11 @@ ClipSet::ClipSet(const Fields& graph, const Facing& facing, Assets& assets, Warn
   for (const Value& library : graph["libraries"].one_or_more()) sources.push_back(source_of(library));
   const size_t first_clip = sources.size();
   std::vector<Fields> clips;
-  for (const Value::Entry& entry : graph["clips"].entries())
-    sources.push_back(clips.emplace_back(long_form(entry.value), clip_keys).map());
+  for (const Value::Entry& entry : graph["clips"].entries()) {
+    const Fields& clip = clips.emplace_back(long_form(entry.value), clip_keys);
+    if (clip.find("file") == nullptr) clip.map().fail("a clip needs `file`", "name it, or list it under `libraries`");
+    sources.push_back(clip.map());
+  }
   const std::vector<std::shared_ptr<const TakeFile>> files = assets.open(sources);
   skeleton_ = {files[0]->skeleton().joints, assets.curves()};
   if (skeleton_.joints.empty()) {
@@ -47,7 +50,14 @@ ClipSet::ClipSet(const Fields& graph, const Facing& facing, Assets& assets, Warn
   }
   fitter_ = ClipFitter(graph, facing, files[0]);
   fitter_.add_aliases(files, skeleton_);
-  for (size_t i = 1; i < first_clip; ++i) add_library(*sources[i].find("file"), files[i], renames);
+  for (size_t i = 1; i < first_clip; ++i)
+    add_library(*sources[i].find("file"), files[i], renames, library_names(files[i]->takes()));
+  const std::vector<std::string> take_names = names();
+  for (size_t i = 1; i < first_clip; ++i) {
+    const Value& path = *sources[i].find("file");
+    if (files[i]->takes().size() == 1 && !std::ranges::binary_search(take_names, stem_of(path)))
+      add_library(path, files[i], renames, {{stem_of(path), 0}});
+  }
   for (size_t i = 0; i < clips.size(); ++i) {
     const Value& name = graph["clips"].entries()[i].key;
     entries_[name.text()] = {read_clip(name, clips[i], files[first_clip + i], skeleton_, renames), true};
@@ -58,9 +68,9 @@ ClipSet::ClipSet(const Fields& graph, const Facing& facing, Assets& assets, Warn
   }
 }
 
-void ClipSet::add_library(const Value& path, const std::shared_ptr<const TakeFile>& file, const Renames& renames) {
+void ClipSet::add_library(const Value& path, const std::shared_ptr<const TakeFile>& file, const Renames& renames, const std::vector<std::pair<std::string, size_t>>& names) {
   const std::vector<TakeFile::Entry> takes = file->takes();
-  for (const auto& [name, take] : library_names(takes)) {
+  for (const auto& [name, take] : names) {
     Entry& entry = entries_[name];
     if (entry.clip) {
       if (entry.file != file) entry.also_in = path.text();
@@ -87,7 +97,7 @@ const GraphClip& ClipSet::use(const Value& name, const Rig& rig, const std::func
   if (clip.keys) return clip;
   if (!entry.also_in.empty()) {
     name.fail(fmt::format("both {} and {} have a take \"{}\"", clip.file, entry.also_in, clip.name),
-              fmt::format("choose one under `clips`, as in {0}: {1}#{0}", clip.name, clip.file));
+              fmt::format("choose one under `clips`, as in {}: {}#{}", clip.name, clip.file, clip.take));
   }
   make_keys(entry, rig, mirror);
   if (!clip.unbound.empty() && std::count(clip.silenced.begin(), clip.silenced.end(), "unbound-channel") == 0)

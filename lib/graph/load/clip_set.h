@@ -36,7 +36,8 @@ class ClipSet {
     std::string also_in;  // another library that has a take of this name
   };
 
-  void add_library(const Value& path, const std::shared_ptr<const TakeFile>& file, const Renames& renames);
+  void add_library(const Value& path, const std::shared_ptr<const TakeFile>& file, const Renames& renames,
+                   const std::vector<std::pair<std::string, size_t>>& names);
   void make_keys(const ClipRecipe& recipe, const Rig& rig, const std::function<const Mirror&()>& mirror);
 
   Warnings& warnings_;

@@ -13,11 +13,14 @@ class Additive : public Node {
   void report(Control& control, NodeReport& report) const override;
   void describe(NodeDescription& out) const override;
 
-  const Node* base;
+  const Node* base;  // none for `identity`
   const Node* pose;
   Reference reference;
   Expression weight;
   bool pauses;
+
+ private:
+  Rows identity_;  // in place of the base
 };
 
 }  // namespace posebake

@@ -6,41 +6,11 @@
 #include "formats/bake_file.h"
 #include "formats/csv/writer.h"
 #include "platform/depfile.h"
-#include "project/scenario.h"
+#include "project/output_options.h"
 #include "running.h"
 
 namespace posebake::cli {
 namespace {
-
-// Whether the option has its second value, not its default, which only some formats allow.
-bool asks_for(const Arguments& arguments, const char* option, const std::vector<std::string>& values, bool allowed,
-              const char* formats) {
-  const bool asked = arguments.has(option) && arguments.value(option).choice(values, "choices") == 1;
-  if (asked && !allowed)
-    throw Error({}, fmt::format("{} {} is only for {}", option, values[1], formats),
-                "remove it, or write another format");
-  return asked;
-}
-
-ExportOptions export_options_of(const Arguments& arguments, Format format) {
-  const bool gltf = format == Format::glb || format == Format::gltf;
-  ExportOptions options;
-  if (asks_for(arguments, "--units", {"m", "cm"}, !gltf, "csv, fbx and bvh")) options.units_per_metre = 100;
-  if (asks_for(arguments, "--up", {"y", "z"}, !gltf, "csv, fbx and bvh")) options.up = UpAxis::z;
-  if (arguments.has("--reduce")) {
-    if (!gltf && format != Format::fbx)
-      throw Error({}, "--reduce is only for glb, gltf and fbx", "this format holds every frame");
-    options.reduce = arguments.value("--reduce").number(0);
-  }
-  return options;
-}
-
-void print_export_report(const ExportReport& report) {
-  print_warnings(report.warnings);
-  if (report.keys_before == 0) return;
-  print_message(fmt::format("kept {} of {} keys; the error reached is {:.4g} mm\n", report.keys_after,
-                            report.keys_before, report.error_reached * 1000));
-}
 
 int run_bake(const Arguments& arguments) {
   const bool writes = arguments.has("--out"), hashes = arguments.has("--hash");
@@ -50,15 +20,12 @@ int run_bake(const Arguments& arguments) {
   }
   if (hashes && path == "-") throw Error({}, "--hash and -o - would both write to standard output", "write to a file");
   const auto format = writes ? static_cast<Format>(format_of(arguments, format_names)) : Format::csv;
-  const ExportOptions options = export_options_of(arguments, format);
-  const bool in_model_space = asks_for(arguments, "--space", {"local", "model"}, format == Format::csv, "csv");
-  const auto depfile_style = static_cast<DepfileStyle>(
-      arguments.has("--depfile-for") ? arguments.value("--depfile-for").choice({"make", "ninja"}, "styles") : 0);
+  const OutputSettings settings(output_keys_of(arguments), format);
   Scenario scenario = scenario_of(arguments);
 
   std::optional<Model> model;
   Paths missing_textures;
-  if (holds_meshes(format) && !arguments.has("--no-mesh")) {
+  if (settings.with_mesh) {
     Warnings warnings;
     model = scenario.loaded->skeleton->model(warnings, scenario.files);
     print_warnings(warnings);
@@ -76,7 +43,10 @@ int run_bake(const Arguments& arguments) {
   add(out, "--out", format_names[static_cast<size_t>(format)]);
   run_files().check_outputs();
   for (const auto& [file, output] : outputs) file->emplace(run_files(), output);
-  if (depfile) depfile->write(depfile_text(path, scenario.files, missing_textures, depfile_style));
+  if (depfile) {
+    for (const std::filesystem::path& folder : run_files().folders_of_globs()) add_path(scenario.files, folder);
+    depfile->write(depfile_text(path, scenario.files, missing_textures, settings.depfile_style));
+  }
   DigestSink digest;
   std::optional<CurveCsvSink> curve_rows;
   std::vector<Sink*> sinks;
@@ -86,9 +56,8 @@ int run_bake(const Arguments& arguments) {
   ExportReport report;
   {
     ProgressBar progress("frames");
-    Run run = run_of(scenario, arguments, progress);
-    run.in_model_space = in_model_space;
-    if (out) report = bake_into(*out, format, run, model ? &*model : nullptr, options, sinks);
+    const Run run = settings.applied_to(run_of(scenario, arguments, progress));
+    if (out) report = bake_into(*out, format, run, model ? &*model : nullptr, settings.writing, sinks);
     if (!out) bake(run, sinks);
   }
   for (const auto& [file, output] : outputs) (*file)->finish();
@@ -105,23 +74,14 @@ Command bake_command() {
   return {
       "bake",
       "Run a graph and write the animation",
-      {"posebake bake hero.yaml sprint.yaml -o sprint.glb",
-       "posebake bake hero.yaml --set speed=4 --duration 2 --hash"},
+      {"posebake bake hero.yaml sprint.yaml -o sprint.glb", "posebake bake hero.yaml --set speed=4 --duration 2 --hash",
+       "posebake bake hero.yaml --set speed=2.5 --cycles 1 --take Jog --units cm -o jog.fbx"},
       Options{
           {"GRAPH", nullptr, "the graph: a YAML file, a Godot scene or a Unity controller", Option::Count::required},
           {"TIMELINE", nullptr, "its inputs over time, YAML or CSV"},
           {"-o,--out", "FILE", "where to write; the extension picks the format, and - is standard output"},
-          {"--format", "glb|gltf|fbx|bvh|csv", "the format, whatever the extension"},
-          {"--hash", nullptr, "print one digest of all the poses"},
-          {"--no-mesh", nullptr, "leave out the skeleton file's meshes and materials"},
-          {"--space", "local|model", "in csv, transforms relative to the parent (default) or to the model"},
-          {"--units", "m|cm", "the unit of length in csv, fbx and bvh (default: m)"},
-          {"--up", "y|z", "the up axis in csv, fbx and bvh (default: y)"},
-          {"--reduce", "METRES", "drop keys while no joint deviates by more than this"},
-          {"--curves", "FILE", "also write morph weights and other named curves as csv"},
-          {"--depfile", "FILE", "list the files that were read, in Make's syntax"},
-          {"--depfile-for", "make|ninja", "whose escapes it has: Make's (default), or those of Ninja and CMake"}} +
-          part_options() + scenario_options(),
+          {"--hash", nullptr, "print one digest of all the poses"}} +
+          file_options() + part_options() + scenario_options(),
       on_asked_threads<run_bake>};
 }
 

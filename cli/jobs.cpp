@@ -44,7 +44,8 @@ Results run_and_print_jobs(const Arguments& arguments,
   RunnerOptions options{search_paths_of(arguments), import_options_of(arguments), &kernels_of(arguments)};
   if (arguments.has("--shard")) options.shard = read_shard(arguments.value("--shard"));
   options.only = arguments.all("--only");
-  const Manifest manifest(arguments.text("MANIFEST"), options.search_paths);
+  const Manifest manifest(arguments.text("MANIFEST"), options.search_paths, options.importing,
+                          output_keys_of(arguments).map());
 
   // The bar is wiped before a line is printed, and comes back when there has been none for a while.
   std::optional<ProgressBar> progress(std::in_place, "jobs");

@@ -12,8 +12,6 @@
 #include "formats/gltf/writer/writer.h"
 #include "formats/import.h"
 #include "formats/scene/anatomy_hints.h"
-#include "platform/file_kinds.h"
-#include "platform/input_file.h"
 #include "project/input_survey.h"
 #include "running.h"
 #include "text/yaml.h"
@@ -82,7 +80,10 @@ class RetargetRun {
     if (!arguments_.has("--no-mesh")) model_ = onto_->model(warnings, textures);
     print_warnings(warnings);
     run_files().check_outputs();
-    for (const Delivery& delivery : deliveries) refuse_foreign_scene(delivery.output);
+    // Results take their sources' names, and `-o mocap/*.fbx` names a source, so a capture is easily in the way.
+    for (const Delivery& delivery : deliveries) {
+      if (!arguments_.has("--force")) refuse_foreign_scene(delivery.output);
+    }
     int status = done;
     for (const Delivery& delivery : deliveries) {
       const size_t before = converted_.size();
@@ -106,14 +107,6 @@ class RetargetRun {
   Error no_takes(const Place& place) const {
     if (!arguments_.has("--take")) return {place, "there is no take to retarget", "name a file that has animation"};
     return {place, "no take fits " + listed(arguments_.all("--take")), "`posebake inspect FILE` lists a file's takes"};
-  }
-
-  // Results take their sources' names, and `-o mocap/*.fbx` names a source, so a capture is easily in the way.
-  void refuse_foreign_scene(const Output& output) const {
-    if (arguments_.has("--force") || is_standard_output(output.path.string())) return;
-    if (!is_scene_of_another_program(output.format, start_of_file(output.path))) return;
-    throw Error(Place::of_file(output.path.string()), "a result would replace a scene that another program wrote",
-                "write to another place, or add --force to replace it");
   }
 
   std::vector<Delivery> plan() {

@@ -9,6 +9,7 @@
 #include "platform/machine.h"
 #include "project/includes.h"
 #include "project/input_survey.h"
+#include "project/output_options.h"
 #include "text/yaml.h"
 
 namespace posebake::cli {
@@ -66,13 +67,6 @@ Options scenario_options() {
          graph_options();
 }
 
-Options part_options() {
-  return {{"--from", "SECONDS", "write only from this time, or from a frame, as in 120f"},
-          {"--to", "SECONDS", "write only up to this time or frame"},
-          {"--in-place", nullptr, "leave the root motion out of the pose"},
-          {"--in-world", nullptr, "also move the pose by the graph's actor"}};
-}
-
 ImportOptions import_options_of(const Arguments& arguments) {
   ImportOptions options{.allow_outside_files = arguments.has("--allow-outside-files")};
   options.importer_was_asked_for = arguments.has("--importer");
@@ -120,13 +114,16 @@ std::shared_ptr<const LoadedGraph> graph_at(const std::filesystem::path& graph, 
 }
 
 ScenarioRequest request_of(const Arguments& arguments) {
-  ScenarioRequest request{arguments.text("TIMELINE"),    arguments.value("--fps"),  arguments.value("--tick-rate"),
-                          arguments.value("--duration"), arguments.value("--from"), arguments.value("--to")};
+  ScenarioRequest request{arguments.text("TIMELINE"), arguments.value("--fps"), arguments.value("--tick-rate"),
+                          arguments.value("--duration")};
+  read_pose_options(output_keys_of(arguments), request);
   request.set = settings_of(arguments);
   return request;
 }
 
-bool has_length(const Arguments& arguments) { return arguments.has("TIMELINE") || arguments.has("--duration"); }
+bool has_length(const Arguments& arguments) {
+  return arguments.has("TIMELINE") || arguments.has("--duration") || arguments.has("--cycles");
+}
 
 Scenario scenario_of(const Arguments& arguments, bool needs_length) {
   const std::shared_ptr<const LoadedGraph> loaded = graph_of(arguments);
@@ -147,12 +144,7 @@ Scenario scenario_of(const Arguments& arguments, bool needs_length) {
 }
 
 Run run_of(const Scenario& scenario, const Arguments& arguments, ProgressBar& progress) {
-  if (arguments.has("--in-place") && arguments.has("--in-world")) {
-    throw Error({}, "--in-place and --in-world cannot be used together", "remove one of them");
-  }
   Run run = scenario.run();
-  if (arguments.has("--in-place")) run.carry = Carry::nothing;
-  if (arguments.has("--in-world")) run.carry = Carry::actor_and_root_motion;
   run.kernels = &kernels_of(arguments);
   run.progress = [&progress](int64_t finished, int64_t of) { progress.show(finished, of); };
   return run;

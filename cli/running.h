@@ -15,7 +15,6 @@ Options machine_options();     // --threads, --simd
 Options graph_file_options();  // --skeleton, --search-path
 Options graph_options();       // those, the reader's, the machine's and --output
 Options scenario_options();    // all of those, --fps, --duration, --tick-rate and --set
-Options part_options();        // --from, --to, --in-place and --in-world
 
 ImportOptions import_options_of(const Arguments& arguments);
 Paths search_paths_of(const Arguments& arguments);
@@ -41,7 +40,7 @@ ScenarioRequest request_of(const Arguments& arguments);
 // Both, with their warnings printed.
 Scenario scenario_of(const Arguments& arguments, bool needs_length = true);
 
-// Whether a timeline or --duration says how long the run is.
+// Whether a timeline, --duration or --cycles says how long the run is.
 bool has_length(const Arguments& arguments);
 
 Run run_of(const Scenario& scenario, const Arguments& arguments, ProgressBar& progress);

@@ -17,6 +17,7 @@ Recorder::Recorder(const Run& run, void (*prepare)(void*, size_t))
       prepare_(prepare),
       active_floats_(run.graph.rig.layout.first_group() + active_groups_of(run) * group_floats),
       changed_bits_(run.graph.rig.layout.pose_floats()) {
+  recording_.name = run.take;
   recording_.frame_rate = run.schedule.frame_rate;
   recording_.tick_rate = run.schedule.tick_rate;
   recording_.first_frame = run.schedule.first_frame;

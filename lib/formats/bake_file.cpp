@@ -23,4 +23,10 @@ ExportReport bake_into(OutputFile& out, Format format, const Run& run, const Mod
   return writers[static_cast<size_t>(format)]({run.graph.rig.skeleton, recorder.recording(), model, options}, out);
 }
 
+ExportReport write_takes(OutputFile& out, Format format, const Skeleton& skeleton, std::span<const Recording> takes,
+                         const Model* model, const ExportOptions& options) {
+  constexpr std::array writers{write_glb_takes, write_gltf_takes, write_fbx_takes};
+  return writers.at(static_cast<size_t>(format))(skeleton, takes, model, options, out);
+}
+
 }  // namespace posebake

@@ -11,9 +11,14 @@ enum class Format { glb, gltf, fbx, bvh, csv };
 inline const std::vector<std::string> format_names{"glb", "gltf", "fbx", "bvh", "csv"};
 
 constexpr bool holds_meshes(Format format) { return format != Format::csv && format != Format::bvh; }
+constexpr bool holds_takes(Format format) { return format != Format::csv && format != Format::bvh; }
 
 // Bakes a run into the file, which the caller commits. `model` may be nullptr. The other sinks get the same frames.
 ExportReport bake_into(OutputFile& out, Format format, const Run& run, const Model* model, const ExportOptions& options,
                        std::vector<Sink*> other_sinks = {});
+
+// One file with a take for each recording, in a format that `holds_takes`.
+ExportReport write_takes(OutputFile& out, Format format, const Skeleton& skeleton, std::span<const Recording> takes,
+                         const Model* model, const ExportOptions& options);
 
 }  // namespace posebake

@@ -25,6 +25,8 @@ int64_t planned_frames(const Manifest& manifest, const Job& job, const Paths& se
         return std::make_shared<Timeline>(read_timeline_outline(request.timeline, search_paths));
       });
     read_timing(keys.map(), timeline);
+    // Only the graph knows how long a cycle is, and a second is typical.
+    if (!request.cycles.is_null()) timeline.duration = request.cycles.number(0);
     Schedule schedule = schedule_of(timeline);
     schedule.keep_part(request.from, request.to);
     return schedule.frames();

@@ -184,15 +184,15 @@ const Scenario& RunningJob::scenario() {
     warnings.insert(warnings.end(), read->warnings.begin(), read->warnings.end());
   }
   scenario_.emplace(loaded, request);
-  if (keys.find("timeline") == nullptr && keys.find("duration") == nullptr)
+  warnings.insert(warnings.end(), scenario_->warnings.begin(), scenario_->warnings.end());
+  if (keys.find("timeline") == nullptr && keys.find("duration") == nullptr && keys.find("cycles") == nullptr)
     warnings.push_back({"single-frame", keys.place(), "with no timeline and no duration, the job is a single frame",
-                        "add `duration`"});
+                        "add `duration` or `cycles`"});
   return *scenario_;
 }
 
 Run RunningJob::run() {
   Run run = scenario().run();
-  run.carry = carry_of(keys);
   run.kernels = options_.kernels;
   return run;
 }

@@ -26,6 +26,8 @@ std::optional<Stamp> read_stamp(const std::filesystem::path& path) {
     const std::string digest(words[1]), name(line.substr(words[0].size() + digest.size() + 2));
     if (words[0] == "setting" || words[0] == "input") {
       (words[0] == "input" ? stamp.inputs : stamp.settings)[name] = digest;
+    } else if (words[0] == "with") {
+      stamp.companions[name] = digest;
     } else if (words[0] == "output") {
       stamp.output_digest = digest;
       stamp.output_identity = name;
@@ -45,6 +47,7 @@ std::string stamp_text(const Stamp& stamp) {
   std::string text = fmt::format("{}output {} {}", stamp_start, stamp.output_digest, stamp.output_identity);
   for (const auto& [name, digest] : stamp.settings) text += fmt::format("\nsetting {} {}", digest, name);
   for (const auto& [name, digest] : stamp.inputs) text += fmt::format("\ninput {} {}", digest, name);
+  for (const auto& [role, digest] : stamp.companions) text += fmt::format("\nwith {} {}", digest, role);
   if (!stamp.curves.empty()) text += fmt::format("\ncurves {} {}", stamp.curves, stamp.named_files);
   if (stamp.may_gain_inputs) text += "\ninputs may appear";
   return text.append(stamp_end);

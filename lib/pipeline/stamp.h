@@ -12,8 +12,9 @@ namespace posebake {
 struct Stamp {
   using Digests = std::map<std::string, std::string>;
 
-  Digests settings;  // by the words that name them in "... changed"
-  Digests inputs;    // by their paths from the manifest's folder
+  Digests settings;    // by the words that name them in "... changed"
+  Digests inputs;      // by their paths from the manifest's folder
+  Digests companions;  // the files that go with the output, by their roles
   std::string output_digest;
   std::string output_identity;  // while this holds, the output need not be read
 

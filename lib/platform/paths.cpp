@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "platform/folders.h"
@@ -58,6 +59,12 @@ std::filesystem::path find_file(const Value& written, const Paths& search_paths)
     if (const std::filesystem::path path = folder / as_path(written); is_there(path)) return tidied(path);
   }
   written.fail(fmt::format("no file \"{}\"", shortened(written.text())), remedy_for_missing(beside));
+}
+
+Paths without_repeats(Paths paths) {
+  std::set<std::string> seen;
+  std::erase_if(paths, [&](const std::filesystem::path& path) { return !seen.insert(path.string()).second; });
+  return paths;
 }
 
 void add_path(Paths& paths, const std::filesystem::path& path) {

@@ -75,6 +75,25 @@ void RunFiles::add_input_glob(const std::filesystem::path& folder, std::string_v
   globs_.emplace(std::move(real), pattern.substr(wild_part));
 }
 
+Paths RunFiles::folders_of_globs() {
+  const std::lock_guard lock(mutex_);
+  if (glob_folders_) return *glob_folders_;
+  std::set<std::string> folders;
+  for (const auto& [folder, pattern] : globs_) {
+    for (const std::string& file : glob_files(folder, pattern)) {
+      const std::string path = folder + file;
+      for (size_t end = folder.size() - 1; end != std::string::npos; end = path.find('/', end + 1))
+        folders.insert(path.substr(0, end + 1));
+    }
+  }
+  Paths& found = glob_folders_.emplace();
+  for (const std::string& folder : folders) {
+    if (!output_folders_.contains(file_key(folder)))
+      found.push_back(portable_path(".", std::filesystem::path(folder).parent_path()));
+  }
+  return found;
+}
+
 void RunFiles::add_inputs_when_needed(std::function<Paths()> find) {
   const std::lock_guard lock(slow_mutex_);
   slow_inputs_.push_back(std::move(find));
@@ -102,6 +121,7 @@ bool RunFiles::is_input(const Location& location) const {
 
 void RunFiles::add_claim(const Output& output, const Location& location) {
   if (takes_any_number(location)) return;
+  output_folders_.insert(file_key(location.real.substr(0, location.real.rfind('/') + 1)));
   const Claim claim{.role = output.role, .by_descriptor = location.descriptor >= 0};
   const auto [entry, is_first] = outputs_.try_emplace(name_key(location), claim);
   Claim& named = entry->second;
@@ -134,8 +154,7 @@ void RunFiles::refuse_input(const Output& output, const Location& location) cons
   }
   for (const auto& [folder, pattern] : globs_) {
     if (!location.real.starts_with(folder) || !fits_glob(pattern, location.real.substr(folder.size()))) continue;
-    refuse_output(output,
-                  fmt::format("would match the glob \"{}\", and be an input of the next run", pattern),
+    refuse_output(output, fmt::format("would match the glob \"{}\", and be an input of the next run", pattern),
                   "write it elsewhere, or narrow the glob");
   }
 }
@@ -224,6 +243,13 @@ void RunFiles::tidy(const std::filesystem::path& folder) {
 void RunFiles::sync_at_end(const std::filesystem::path& folder) {
   const std::lock_guard lock(mutex_);
   unsynced_.insert(folder);
+}
+
+void refuse_foreign_scene(const Output& output) {
+  if (Location::of_output(output.path).descriptor >= 0) return;
+  if (!is_scene_of_another_program(output.format, start_of_file(output.path))) return;
+  refuse_output(output, "would replace a scene that another program wrote",
+                "write to another place, or add --force to replace it");
 }
 
 }  // namespace posebake

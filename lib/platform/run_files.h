@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
@@ -35,6 +36,10 @@ class RunFiles {
 
   // Whatever matches the pattern would be an input of the next run.
   void add_input_glob(const std::filesystem::path& folder, std::string_view pattern);
+
+  // The folders whose times change when a file that matches one of those comes or goes. Any that holds an output is
+  // left out, since it would always be newer.
+  Paths folders_of_globs();
 
   // For inputs that are slow to find. `find` is called at most once, and only before a file is replaced that posebake
   // did not write.
@@ -92,6 +97,8 @@ class RunFiles {
 
   std::vector<Output> named_outputs_;                    // those that are not of jobs
   std::set<std::pair<std::string, std::string>> globs_;  // a real folder, and the pattern below it
+  std::optional<Paths> glob_folders_;
+  std::unordered_set<uint64_t> output_folders_;
   std::set<std::filesystem::path> missing_;
   std::set<std::string> tidied_;
   std::set<std::filesystem::path> unsynced_;
@@ -99,5 +106,9 @@ class RunFiles {
   std::mutex slow_mutex_;  // held while the slow inputs are found, which takes the other
   std::vector<std::function<Paths()>> slow_inputs_;
 };
+
+// For an output whose name is easily that of a source: throws an Error that offers --force if another program's scene
+// is there.
+void refuse_foreign_scene(const Output& output);
 
 }  // namespace posebake

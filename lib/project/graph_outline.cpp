@@ -28,12 +28,6 @@ void ignoring_bad_input(Work work) {
   }
 }
 
-Paths without_repeats(Paths paths) {
-  std::set<std::string> seen;
-  std::erase_if(paths, [&](const std::filesystem::path& path) { return !seen.insert(path.string()).second; });
-  return paths;
-}
-
 }  // namespace
 
 std::vector<TakeFile::Entry> take_entries(const Scene& scene) {
@@ -99,7 +93,8 @@ Paths FileSurvey::files_for(const std::vector<const GraphClip*>& played) const {
   std::set<size_t> needed{0};
   for (const GraphClip* clip : played) {
     const auto declared = source_of_clip_.find(clip->name);
-    needed.insert(declared != source_of_clip_.end() ? declared->second : 1 + libraries_.named(clip->name).at(0)->library);
+    needed.insert(declared != source_of_clip_.end() ? declared->second
+                                                    : 1 + libraries_.named(clip->name).at(0)->library);
   }
   std::set<std::string_view> supplied;
   for (const size_t source : needed) {
@@ -146,15 +141,16 @@ void GraphOutline::give_clips_their_files(Importing& importing) {
       if (lacks_file(clip)) clip.value = so_far.libraries().with_its_file(clip);
     }
   } catch (const Error&) {
-    // The cause may be a library that cannot be read.
-    const Value libraries = value_under(document_, "libraries");
-    for (const Value& library : libraries.one_or_more()) {
-      const SceneFile file = file_of(source_of(library), nullptr, importing);
-      importing.scene(file.first, file.second);
-    }
+    open_libraries(importing);
     throw;
   }
   set_key("clips", Value::map(std::move(clips), value_under(document_, "clips").place()));
+}
+
+void GraphOutline::open_libraries(Importing& importing) const {
+  const Value libraries = value_under(document_, "libraries");
+  for (const Value& library : libraries.one_or_more())
+    scene(file_of(source_of(library), nullptr, importing), importing);
 }
 
 SceneFile GraphOutline::file_of(const Value& source, const SceneFile* skeleton, const Importing& importing) const {
@@ -199,7 +195,8 @@ void GraphOutline::gather(const Value& value, const FileSurvey* libraries, Part&
     if (const auto clip = clips_.find(value.text()); clip != clips_.end()) {
       part.clips.push_back(*clip->second);
     } else if (libraries != nullptr) {
-      for (const LibraryIndex::Take* take : libraries->libraries().named(value.text())) part.libraries.insert(take->library);
+      for (const LibraryIndex::Take* take : libraries->libraries().named(value.text()))
+        part.libraries.insert(take->library);
     }
   }
 }

@@ -66,6 +66,9 @@ class GraphOutline {
   std::shared_ptr<const Scene> scene(const SceneFile& file, Importing& importing) const;
   void prefetch(std::vector<SceneFile> files, Importing& importing) const;
 
+  // Throws the Error of the first that cannot be read, which a survey takes for empty.
+  void open_libraries(Importing& importing) const;
+
   // Made once, when first asked for.
   const FileSurvey& survey(Importing& importing) const;
 

@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "engines/engines.h"
 #include "platform/folders.h"
+#include "project/output_options.h"
+#include "project/output_sweep.h"
 #include "text/yaml.h"
 
 namespace posebake {
@@ -18,7 +20,8 @@ Value map_with(const char* key, const Value& value) {
   return Value::map({{Value::scalar(key, value.place()), value}}, value.place());
 }
 
-// Maps are merged by name and assertions add up. A key with no value clears what is under it.
+// Maps are merged by name and assertions add up. A key with no value clears what is under it, and a duration
+// takes the place of cycles.
 Value job_over(const Value& under, const Value& over) {
   std::vector<Value::Entry> entries;
   for (const auto& [key, value] : over.entries()) {
@@ -32,7 +35,10 @@ Value job_over(const Value& under, const Value& over) {
       merged = Value::list(std::move(both), value.place());
     }
   }
-  return under.overridden_by(Value::map(std::move(entries), over.place()));
+  std::vector<Value::Entry> kept(under.entries().begin(), under.entries().end());
+  if (over.find("duration") != nullptr)
+    std::erase_if(kept, [](const Value::Entry& e) { return e.name() == "cycles" && !is_from_command_line(e.value); });
+  return Value::map(std::move(kept), under.place()).overridden_by(Value::map(std::move(entries), over.place()));
 }
 
 std::string with_slashes(std::string path) {
@@ -52,8 +58,14 @@ std::string text_in_name(const Value& value) {
   return text.erase(0, 1);
 }
 
-std::string filled_name(const Value& keys) {
+// `job` is empty while the job's own name is filled in.
+std::string filled_name(const Value& written, const Value& keys, const std::string& job = {}) {
+  if (written.is_map()) written.fail("YAML reads this name as a map", "put quotes around it, as in \"{name}\"");
   std::vector<std::string> names, texts;
+  if (!job.empty()) {
+    names.emplace_back("name");
+    texts.push_back(job);
+  }
   if (const Value* set = keys.find("set")) {
     for (const Value::Entry& entry : set->entries()) {
       names.push_back(entry.name());
@@ -66,14 +78,17 @@ std::string filled_name(const Value& keys) {
     names.emplace_back(key);
     texts.push_back(std::filesystem::path(with_slashes(GraphAddress(file->text()).file)).stem().string());
   }
-  const Value& written = *keys.find("name");
+  if (const Value* output = keys.find("output")) {
+    names.emplace_back("output");
+    texts.push_back(text_in_name(*output));
+  }
   std::string name;
   std::string_view rest = written.text();
   for (size_t open = 0; (open = rest.find('{')) < rest.size() && rest.find('}', open) < rest.size();) {
     const std::string_view wanted = rest.substr(open + 1, rest.find('}', open) - open - 1);
     const size_t known = std::find(names.begin(), names.end(), wanted) - names.begin();
     if (known == names.size())
-      written.fail(fmt::format("this job has no \"{}\" to put in its name", wanted),
+      written.fail(fmt::format("this job has no \"{}\" to put in this name", wanted),
                    suggestion(wanted, names, "names"));
     name.append(rest.substr(0, open)).append(texts[known]);
     rest.remove_prefix(open + wanted.size() + 2);
@@ -81,10 +96,10 @@ std::string filled_name(const Value& keys) {
   return name.append(rest);
 }
 
-void check_job_name(const std::string& name, const Value& written) {
+void check_job_name(const std::string& name, const Value& written, const char* what = "job name") {
   constexpr size_t longest_part = 240;  // file systems take 255 bytes, and an extension follows
   const auto refuse = [&](const char* problem, const char* remedy) {
-    written.fail(fmt::format("the job name \"{}\" {}", shortened(name), problem), remedy);
+    written.fail(fmt::format("the {} \"{}\" {}", what, shortened(name), problem), remedy);
   };
   const std::string path = with_slashes(name);
   const std::vector<std::string_view> parts = split(path, '/');
@@ -102,16 +117,24 @@ void check_job_name(const std::string& name, const Value& written) {
 
 }  // namespace
 
-std::vector<Manifest::Axis> Manifest::axes_of(const Fields& keys, const Paths& search_paths) {
+std::vector<Manifest::Axis> Manifest::axes_of(const Fields& keys, Importing& importing) {
   std::vector<Axis> axes;
   for (const char* key : file_keys) {
     const Value* file = keys.find(key);
     if (file == nullptr || !is_glob(file->text())) continue;
-    axes.push_back({Value::scalar(key, file->place()), files_fitting(*file, search_paths), false});
+    axes.push_back({Value::scalar(key, file->place()), files_fitting(*file, importing.search_paths), false});
   }
   for (const auto& [input, values] : keys["sweep"].entries()) {
-    if (values.items().empty()) values.fail("a sweep needs at least one value", "write a list, such as [0, 1.5, 4]");
-    axes.push_back({input, {values.items().begin(), values.items().end()}, true});
+    std::optional<std::vector<Value>> poses;
+    if (input.text() == "output") {
+      const std::span<const Value> graphs =
+          is_glob(keys["graph"].text()) ? std::span<const Value>(axes[0].values) : keys["graph"].one_or_more();
+      poses = swept_outputs(values, graphs, graph_changes_of(keys).keys, importing);
+    }
+    axes.push_back(poses ? Axis{input, std::move(*poses), false}
+                         : Axis{input, {values.items().begin(), values.items().end()}, true});
+    if (axes.back().values.empty())
+      values.fail("a sweep needs at least one value", "write a list, such as [0, 1.5, 4]");
   }
   return axes;
 }
@@ -133,7 +156,7 @@ Value Manifest::combined(const Value& keys, std::span<const Axis> axes, size_t c
   return keys.overridden_by(Value::map(std::move(files), keys.place()));
 }
 
-void Manifest::add_jobs(uint32_t index, const Paths& search_paths) {
+void Manifest::add_jobs(uint32_t index, Importing& importing) {
   Item& item = items_[index];
   const Value written = item.written.unpacked(), keys = job_over(defaults_, written);
   const Value* name = keys.find("name");
@@ -143,11 +166,12 @@ void Manifest::add_jobs(uint32_t index, const Paths& search_paths) {
   size_t count = 1;
   try {
     const Fields own(written, job_keys), whole(keys, job_keys);
+    own.exclusive("duration", "cycles");
     if (whole.find("graph") == nullptr) written.fail("a job needs `graph`", "name a graph file, here or in `defaults`");
-    item.axes = axes_of(whole, search_paths);
+    item.axes = axes_of(whole, importing);
     for (const Axis& axis : item.axes) count = std::min(count * axis.values.size(), most_jobs + 1);
     for (size_t i = 0; i < count && jobs_.size() + count <= most_jobs; ++i)
-      names.push_back(filled_name(combined(keys, item.axes, i)));
+      names.push_back(filled_name(*name, combined(keys, item.axes, i)));
   } catch (const Error&) {
     // It fails as one job, so that the others still run.
     item.fault = std::current_exception();
@@ -183,7 +207,8 @@ void Manifest::check_names() const {
   }
 }
 
-Manifest::Manifest(const std::filesystem::path& path, const Paths& search_paths)
+Manifest::Manifest(const std::filesystem::path& path, const Paths& search_paths, const ImportOptions& import_options,
+                   const Value& options)
     : path_(path), folder_(path.parent_path()) {
   const auto add_item = [&](const Value& written) { items_.push_back({PackedValue(written)}); };
   const Value document = read_yaml(path, "jobs", add_item);
@@ -199,15 +224,26 @@ Manifest::Manifest(const std::filesystem::path& path, const Paths& search_paths)
     if (const Value* value = fields.find(key)) defaults_ = job_over(defaults_, map_with(key, *value));
   }
   defaults_ = job_over(defaults_, Fields(fields["defaults"], job_keys).map());
+  defaults_ = job_over(defaults_, options);
   for (const Value& written : fields["jobs"].items()) add_item(written);
-  for (uint32_t index = 0; index < items_.size(); ++index) add_jobs(index, search_paths);
+  Importing importing(search_paths, import_options);
+  for (uint32_t index = 0; index < items_.size(); ++index) add_jobs(index, importing);
   check_names();
 }
 
 Fields Manifest::keys_of(const Job& job) const {
   const Item& item = items_[job.item];
   if (item.fault) std::rethrow_exception(item.fault);
-  return {combined(job_over(defaults_, item.written.unpacked()), item.axes, job.combination), job_keys};
+  Value keys = combined(job_over(defaults_, item.written.unpacked()), item.axes, job.combination);
+  for (const char* key : {"take", "curves", "depfile"}) {
+    const Value* written = keys.find(key);
+    if (written == nullptr || written->is_null()) continue;
+    const Value filled = Value::scalar(filled_name(*written, keys, job.name), written->place());
+    if (key != std::string_view("take") && !is_from_command_line(filled))
+      check_job_name(filled.text(), filled, "file name");
+    keys = keys.overridden_by(Value::map({{Value::scalar(key, filled.place()), filled}}, keys.place()));
+  }
+  return {keys, job_keys};
 }
 
 void Manifest::for_each_written(const std::function<void(const Value&)>& visit) const {
@@ -224,20 +260,11 @@ GraphChanges graph_changes_of(const Fields& job) {
 }
 
 ScenarioRequest scenario_request_of(const Fields& job, const Paths& search_paths) {
-  const std::span<const Value::Entry> set = job["set"].entries();
-  return {job.find("timeline") != nullptr ? find_file(job["timeline"], search_paths) : "",
-          job["fps"],
-          job["tick_rate"],
-          job["duration"],
-          job["from"],
-          job["to"],
-          {set.begin(), set.end()}};
-}
-
-Carry carry_of(const Fields& job) {
-  const bool in_place = job.flag("in_place", false), in_world = job.flag("in_world", false);
-  if (in_place && in_world) job.exclusive("in_place", "in_world");
-  return in_place ? Carry::nothing : in_world ? Carry::actor_and_root_motion : Carry::root_motion;
+  ScenarioRequest request{job.find("timeline") != nullptr ? find_file(job["timeline"], search_paths) : "", job["fps"],
+                          job["tick_rate"], job["duration"]};
+  request.set.assign(job["set"].entries().begin(), job["set"].entries().end());
+  read_pose_options(job, request);
+  return request;
 }
 
 }  // namespace posebake

@@ -28,14 +28,17 @@ struct Job {
 class Manifest {
  public:
   // Throws an Error for a fault in the whole, such as two jobs with one name. Globs look in the search paths too.
-  Manifest(const std::filesystem::path& path, const Paths& search_paths);
+  // `options` are job keys that override `defaults`, and that a job's own override.
+  Manifest(const std::filesystem::path& path, const Paths& search_paths, const ImportOptions& import_options = {},
+           const Value& options = {});
 
   const std::filesystem::path& path() const { return path_; }
   const std::filesystem::path& folder() const { return folder_; }
   const std::filesystem::path& goldens() const { return goldens_; }
   const std::vector<Job>& jobs() const { return jobs_; }
 
-  // With the defaults under them, a file for each glob, and the swept values in `set`. Throws the job's own fault.
+  // With the defaults under them, a file for each glob, the swept values in `set`, and names filled in.
+  // Throws the job's own fault.
   Fields keys_of(const Job& job) const;
 
   // The defaults and each item of `jobs` as they are written, broken ones too.
@@ -45,11 +48,11 @@ class Manifest {
   bool names_all_jobs() const { return names_all_jobs_; }
 
  private:
-  // A glob or a swept input.
+  // A glob, or what is swept.
   struct Axis {
     Value key;
     std::vector<Value> values;
-    bool swept;
+    bool swept;  // an input or a constant, and no key of the job
   };
 
   struct Item {
@@ -58,9 +61,9 @@ class Manifest {
     std::exception_ptr fault = {};
   };
 
-  static std::vector<Axis> axes_of(const Fields& keys, const Paths& search_paths);
+  static std::vector<Axis> axes_of(const Fields& keys, Importing& importing);
   static Value combined(const Value& keys, std::span<const Axis> axes, size_t combination);
-  void add_jobs(uint32_t index, const Paths& search_paths);
+  void add_jobs(uint32_t index, Importing& importing);
   void check_names() const;
 
   Value defaults_;
@@ -75,6 +78,5 @@ class Manifest {
 // These take the keys of a job.
 GraphChanges graph_changes_of(const Fields& job);
 ScenarioRequest scenario_request_of(const Fields& job, const Paths& search_paths);
-Carry carry_of(const Fields& job);
 
 }  // namespace posebake

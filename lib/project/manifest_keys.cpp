@@ -1,4 +1,5 @@
 #include "project/manifest.h"
+#include "project/output_options.h"
 #include "retarget/retarget_map.h"
 
 namespace posebake {
@@ -29,7 +30,7 @@ const Keys golden_choice_keys{
 const Keys job_keys{
     "a job",
     {{"name", "text|number",
-      "its file's name, in which {graph}, {timeline}, {skeleton} and {SWEPT_INPUT} are filled in"},
+      "its file's name, in which {graph}, {timeline}, {skeleton}, {output} and {SWEPT_INPUT} are filled in"},
      {"graph", "text", "a graph file, or a glob that makes a job for each"},
      {"timeline", "text", "a timeline file, or a glob"},
      {"skeleton", "text", "a skeleton file in place of the graph's, or a glob"},
@@ -41,14 +42,12 @@ const Keys job_keys{
      {"fps", "number|text", "frames a second, in place of the timeline's"},
      {"tick_rate", "number|text", "how often the graph advances, a second, in place of the timeline's"},
      {"duration", "number", "seconds, in place of the timeline's"},
-     {"from", "number|text", "keep only from this time, or from a frame, as in 120f"},
-     {"to", "number|text", "keep only up to this time or frame"},
-     {"in_place", "bool", "leave the root motion out of the pose (false)"},
-     {"in_world", "bool", "also move the pose by the graph's actor (false)"},
      {"set", "{any}", "inputs that are held at a value, and new values for constants"},
-     {"sweep", "{[any]}", "for each of some inputs or constants, a list of values; makes a job for each combination"},
+     {"sweep", "{text|[any]}",
+      "a list of values for each of some inputs or constants, or of poses or globs of clips for `output`; makes a job "
+      "for each combination"},
      {"assertions", "[any]", "what must hold in the run, beside the timeline's; `verify` enforces it"}},
-    {&golden_choice_keys}};
+    {&output_keys, &golden_choice_keys}};
 
 const Keys manifest_keys{"a manifest",
                          {{"version", "integer", "the format's version (1)"},

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "graph/load/joints.h"
 #include "project/timeline_file.h"
+#include "run/cycles.h"
 #include "timeline/load.h"
 
 namespace posebake {
@@ -31,6 +33,31 @@ InputPart find_settable(const Value& name, const Program& program) {
   for (const auto& constant : program.constants()) names.push_back(constant.first);
   name.fail(fmt::format("the graph has no input or constant \"{}\"", shortened(name.text())),
             suggestion(wanted, names, "inputs and constants"));
+}
+
+int find_root_joint(const Value& name, const Rig& rig, Warnings& warnings) {
+  const Skeleton& skeleton = rig.skeleton;
+  const int root = find_joint(name, skeleton);
+  const auto is_above = [&](int joint) { return joint < 0 || (joint < root && skeleton.branch_end(joint) > root); };
+  std::vector<std::string> behind;
+  for (int joint = 0; joint < skeleton.size(); ++joint) {
+    if (joint != root && is_above(rig.parents[joint]) && !is_above(joint))
+      behind.push_back(skeleton.joints[joint].name);
+  }
+  if (!behind.empty()) {
+    warnings.push_back(
+        {"left-behind", name.place(),
+         fmt::format("what is not below \"{}\" does not travel with it: {}", name.text(), listed(behind, 8)),
+         "if these deform the mesh, name a joint above them all"});
+  }
+  const Affine parent = rig.in_model_space(rig.rest.data(), rig.parents[root]).matrix;
+  const auto [least, most] = std::minmax({length(parent.x), length(parent.y), length(parent.z)});
+  if (most - least > 1e-3 * most) {
+    warnings.push_back({"uneven-root-scale", name.place(),
+                        fmt::format("\"{}\" is under an uneven scale, so it cannot carry a turn exactly", name.text()),
+                        "apply that scale in the authoring tool, or let the top joint carry the root motion"});
+  }
+  return root;
 }
 
 }  // namespace
@@ -59,8 +86,18 @@ Scenario::Scenario(std::shared_ptr<const LoadedGraph> of, const ScenarioRequest&
       set_input(timeline, find_settable(name, loaded->graph->program), value);
     }
   }
-  schedule = schedule_of(timeline);
+  schedule = request.cycles.is_null() ? schedule_of(timeline)
+                                      : schedule_of_cycles(*loaded->graph, timeline, request.cycles, warnings);
   schedule.keep_part(request.from, request.to);
+  if (!request.in_world.is_null()) carry = Carry::actor_and_root_motion;
+  if (!request.in_place.is_null()) carry = Carry::nothing;
+  if (!request.root.is_null()) root_joint = find_root_joint(request.root, loaded->graph->rig, warnings);
+  const Value& needs_travel = carry == Carry::nothing ? request.in_place : request.root;
+  if (!needs_travel.is_null() && carry != Carry::actor_and_root_motion && !loaded->graph->has_root_motion) {
+    warnings.push_back({"no-root-motion", needs_travel.place(),
+                        "this changes nothing, since no clip that is played has `root_motion`",
+                        "give the clips that travel `root_motion: JOINT`; without it, their travel stays in the pose"});
+  }
 }
 
 }  // namespace posebake

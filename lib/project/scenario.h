@@ -15,6 +15,10 @@ struct ScenarioRequest {
   Value to;
   std::vector<Value::Entry> set;           // inputs, or parts of them, that are held; constants, as loaded
   const Timeline* already_read = nullptr;  // that file's timeline, for this graph, if the caller has it
+  Value cycles = {};                       // in place of any duration
+  Value root = {};
+  Value in_place = {};  // these two are null unless true
+  Value in_world = {};
 };
 
 // A graph with a timeline for it: all that a run needs.
@@ -22,13 +26,18 @@ struct Scenario {
   Scenario(std::shared_ptr<const LoadedGraph> of, const ScenarioRequest& request);
 
   // Valid while this scenario is.
-  Run run() const { return {*loaded->graph, timeline, schedule}; }
+  Run run() const {
+    return {
+        .graph = *loaded->graph, .timeline = timeline, .schedule = schedule, .carry = carry, .root_joint = root_joint};
+  }
 
   std::shared_ptr<const LoadedGraph> loaded;
   Timeline timeline;
   Schedule schedule;
+  Carry carry = Carry::root_motion;
+  int root_joint = -1;
   Paths files;        // the graph's, the timeline and its log
-  Warnings warnings;  // about the timeline; the graph has its own
+  Warnings warnings;  // about the timeline and the request; the graph has its own
 };
 
 }  // namespace posebake

@@ -18,25 +18,49 @@ std::string first_not_finite(const Rig& rig, const float* pose) {
   return "a curve";
 }
 
-int groups_to_pose(const Graph& graph, bool in_model_space) {
-  return in_model_space ? graph.rig.layout.groups : graph.active_groups;
-}
+int groups_to_pose(const Graph& graph, bool all) { return all ? graph.rig.layout.groups : graph.active_groups; }
+
+// Moves one joint, and so all below it, in model space. Its numbers are a position, a rotation and the joint.
+class PlaceBranch : public Operation {
+ public:
+  void run(PosePass& pass, Inputs inputs, Numbers n, float* out) const override {
+    const Rig& rig = pass.rig();
+    const int joint = static_cast<int>(n[7]);
+    pass.copy(inputs[0], out);
+    const Affine parent = rig.in_model_space(out, rig.parents[joint]).matrix;
+    const Affine move = inverse(parent) * to_affine({{n[0], n[1], n[2]}, {n[3], n[4], n[5], n[6]}}) * parent;
+    const Transform own = rig.layout.get(out, joint);
+    rig.layout.set(out, joint, {move.point(own.translation), decompose(move).rotation * own.rotation, own.scale});
+  }
+
+  JointOrigin origin_of(int joint, const Rig& /*rig*/, Inputs /*inputs*/, Numbers /*numbers*/) const override {
+    return {{{0, 1, joint}}};
+  }
+};
+
+const PlaceBranch place_branch{};
 
 }  // namespace
 
-int active_groups_of(const Run& run) { return groups_to_pose(run.graph, run.in_model_space); }
+int active_groups_of(const Run& run) { return groups_to_pose(run.graph, run.in_model_space || run.root_joint >= 0); }
 
-void carry_pose(Carry carry, const Placement& actor, const Travel& root, Recipe& recipe) {
+void carry_pose(Carry carry, const Placement& actor, const Travel& root, Recipe& recipe, int joint) {
   if (carry == Carry::nothing) return;
+  const Placement placement = carry == Carry::root_motion ? root.placement() : actor * root.placement();
+  if (joint < 0 || placement == Placement{}) {
+    recipe.result = place_pose(recipe, recipe.result, placement);
+    return;
+  }
+  const auto& [p, q] = placement;
   recipe.result =
-      place_pose(recipe, recipe.result, carry == Carry::root_motion ? root.placement() : actor * root.placement());
+      recipe.add(place_branch, {recipe.result}, {p.x, p.y, p.z, q.x, q.y, q.z, q.w, static_cast<double>(joint)});
 }
 
-Poser::Poser(const Graph& graph, const Kernels& kernels, bool in_model_space)
+Poser::Poser(const Graph& graph, const Kernels& kernels, bool in_model_space, bool poses_all_groups)
     : graph_(graph),
       kernels_(kernels),
       in_model_space_(in_model_space),
-      pass_(graph.rig, kernels, groups_to_pose(graph, in_model_space)),
+      pass_(graph.rig, kernels, groups_to_pose(graph, in_model_space || poses_all_groups)),
       layout_(graph.rig.layout),
       head_floats_(std::min(layout_.pose_floats(), layout_.first_group() + group_floats)),
       resting_tail_digest_(tail_digest_of(graph.rig.rest.data())) {}

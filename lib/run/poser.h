@@ -7,14 +7,14 @@ namespace posebake {
 // From this group on, every pose of the run is the rest pose.
 int active_groups_of(const Run& run);
 
-// Ends a recipe with what its root joints carry.
-void carry_pose(Carry carry, const Placement& actor, const Travel& root, Recipe& recipe);
+// Ends a recipe with what its root joints carry, or that one joint in their place.
+void carry_pose(Carry carry, const Placement& actor, const Travel& root, Recipe& recipe, int joint = -1);
 
 // Turns frames' recipes into finished poses and digests. Each thread needs its own.
 class Poser {
  public:
-  Poser(const Graph& graph, const Kernels& kernels, bool in_model_space);
-  explicit Poser(const Run& run) : Poser(run.graph, *run.kernels, run.in_model_space) {}
+  Poser(const Graph& graph, const Kernels& kernels, bool in_model_space, bool poses_all_groups = false);
+  explicit Poser(const Run& run) : Poser(run.graph, *run.kernels, run.in_model_space, run.root_joint >= 0) {}
 
   // `frame.pose` must hold the rest pose, or a pose that was made for the same run.
   void pose(Frame& frame, const FrameNeeds& needs);

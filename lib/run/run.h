@@ -22,6 +22,9 @@ struct Run {
   bool parallel = true;
   bool reports_idle_nodes = true;
   std::function<void(int64_t done, int64_t of)> progress = {};
+
+  int root_joint = -1;         // the joint that carries, in place of the top ones
+  std::string take = "baked";  // its name in a file
 };
 
 // One frame of a run. Between two ticks, `report` is that of the earlier one.

@@ -6,7 +6,7 @@ namespace posebake {
 
 Sequencer::Sequencer(const Run& run, bool makes_poses, bool makes_reports)
     : run_(run),
-      player_(run.graph, run.schedule.tick_rate, &run.timeline,
+      player_(run.graph, run.schedule.clock_rate(), &run.timeline,
               {makes_poses, makes_reports, run.kernels, run.reports_idle_nodes}),
       makes_poses_(makes_poses),
       makes_reports_(makes_reports),
@@ -96,7 +96,7 @@ void Sequencer::next(Frame& frame, bool wants_recipe) {
                      : run_.carry == Carry::root_motion ? actor
                                                         : Placement{};
   }
-  if (wants_recipe) carry_pose(run_.carry, actor, frame.root, frame.recipe);
+  if (wants_recipe) carry_pose(run_.carry, actor, frame.root, frame.recipe, run_.root_joint);
 }
 
 }  // namespace posebake

@@ -1,7 +1,10 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "commands/diff/describe.h"
+#include "commands/diff/takes.h"
 #include "commands/report/comparison_page.h"
 #include "commands/report/side_by_side_page.h"
 #include "formats/import.h"
@@ -54,7 +57,7 @@ int write_side_by_side(const Animation& a, const Animation& b, OutputFile& out) 
 }
 
 // The option that a failed comparison most likely lacks.
-const char* hint_for(const Comparison& comparison, const Arguments& arguments) {
+std::string hint_for(const Comparison& comparison, const Arguments& arguments) {
   const auto one_is = [&](std::string_view format) {
     const auto is_it = [&](const Side& side) {
       return side.scene ? side.scene->format.starts_with(format) : format == "csv";
@@ -66,8 +69,32 @@ const char* hint_for(const Comparison& comparison, const Arguments& arguments) {
   if (comparison.ranges.empty()) return "";
   if (exact && (one_is("FBX") || one_is("BVH")))
     return "  give a tolerance to compare across formats, such as --position 0.0001 --rotation 0.01\n";
+  if (const std::optional<JointError> noise = tolerance_for_noise(comparison)) {
+    return fmt::format("  this looks like the noise of a re-export; --position {} --rotation {} allows it\n",
+                       noise->position, noise->rotation);
+  }
   const bool needs_axes = one_is("csv") && one_is("BVH") && !arguments.has("--skeleton");
   return needs_axes ? "  a BVH has no joint axes; give the csv's own with --skeleton FILE\n" : "";
+}
+
+std::string indented_text(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += fmt::format("{}{}\n", text.empty() ? "" : "  ", printable(line));
+  return text;
+}
+
+int print_as_text(const AnimationFile& file) {
+  const std::vector<std::string> takes = file.takes();
+  if (takes.size() < 2) print(animation_text(on_own_frames(file.read())));
+  for (size_t i = 0; takes.size() > 1 && i < takes.size(); ++i)
+    print(fmt::format("take {}\n{}", printable(takes[i]), animation_text(on_own_frames(file.read(takes[i])))));
+  return done;
+}
+
+// A single take that the other file does not have by name is more likely meant for one of them.
+bool compares_by_name(const TakePairs& pairs) {
+  const auto [fewer, more] = std::minmax({pairs.only[0].size(), pairs.only[1].size()});
+  return pairs.shared.empty() ? fewer > 1 : pairs.shared.size() + more > 1;
 }
 
 int run_diff(const Arguments& arguments) {
@@ -84,32 +111,32 @@ int run_diff(const Arguments& arguments) {
   }
   const CompareOptions options = compare_options_of(arguments);
   const ImportOptions importing = import_options_of(arguments);
-  Animation a = read_animation(arguments.text("A"), importing);
-  if (arguments.has("--text")) {
-    print(animation_text(on_own_frames(std::move(a))));
-    return done;
-  }
-  Animation b = read_animation(arguments.text("B"), importing);
+  const AnimationFile a(arguments.text("A"), importing);
+  if (arguments.has("--text")) return print_as_text(a);
+  const AnimationFile b(arguments.text("B"), importing);
   const auto rig = arguments.has("--skeleton") ? import_scene(arguments.text("--skeleton"), importing) : nullptr;
-  for (const std::shared_ptr<const Scene>& scene : {a.scene, b.scene}) {
+  for (const std::shared_ptr<const Scene>& scene : {a.scene(), b.scene()}) {
     if (scene) print_warnings(scene->import_warnings);
   }
   std::optional<OutputFile> page;
   if (arguments.has("--html")) {
-    for (const std::shared_ptr<const Scene>& scene : {a.scene, b.scene, rig}) {
+    for (const std::shared_ptr<const Scene>& scene : {a.scene(), b.scene(), rig}) {
       if (scene) survey_scenes(run_files(), {scene->path}, importing);
     }
     page.emplace(run_files(), add_output(arguments, "--html", "html"));
-    if (arguments.has("--side-by-side")) return write_side_by_side(a, b, *page);
+    if (arguments.has("--side-by-side")) return write_side_by_side(a.read(), b.read(), *page);
   }
-  Comparison comparison = compare(align(std::move(a), std::move(b), rig ? &rig->skeleton : nullptr), options);
-  if (arguments.has("--json")) {
-    print(comparison_json(comparison));
-  } else {
-    std::string text;
-    for (const std::string& line : describe(comparison)) text += (text.empty() ? "" : "  ") + printable(line) + '\n';
-    print(text + hint_for(comparison, arguments));
+  if (const TakePairs pairs(a.takes(), b.takes()); compares_by_name(pairs)) {
+    TakesDifference all = compare_takes(a, b, pairs, options);
+    print(arguments.has("--json") ? all.json
+                                  : indented_text(all.lines) + (all.shown ? hint_for(*all.shown, arguments) : ""));
+    if (page && all.shown) write_overlay(std::move(*all.shown), arguments, *page);
+    return all.same ? done : found_something;
   }
+  Animation first = a.read();
+  Comparison comparison = compare(align(std::move(first), b.read(), rig ? &rig->skeleton : nullptr), options);
+  print(arguments.has("--json") ? readable_json(comparison_json(comparison))
+                                : indented_text(describe(comparison)) + hint_for(comparison, arguments));
   const int status = comparison.same() ? done : found_something;
   if (page) write_overlay(std::move(comparison), arguments, *page);
   return status;
@@ -121,7 +148,8 @@ Command diff_command() {
   return {"diff",
           "Compare two animations",
           {"posebake diff old.glb new.glb", "posebake diff baked.glb engine.csv --position 0.001 --rotation 0.1"},
-          Options{{"A", nullptr, "a pose csv or any animated file; FILE#TAKE picks a take", Option::Count::required},
+          Options{{"A", nullptr, "a pose csv or any animated file; takes are compared by name, or FILE#TAKE picks one",
+                   Option::Count::required},
                   {"B", nullptr, "another"},
                   {"--position", "METRES", "how far a joint may deviate in model space (default: exact)"},
                   {"--rotation", "DEGREES", "how far it may rotate (default: exact)"},

@@ -37,7 +37,7 @@ size_t choose_animation(const Scene& scene, const std::string& name) {
 Animation animation_of(std::shared_ptr<const Scene> scene, const std::string& take_name) {
   const size_t index = choose_animation(*scene, take_name);
   Animation animation{scene->path.string(), scene->skeleton};
-  if (std::optional<Recording> baked = index == 0 ? scene->recording() : std::nullopt) {
+  if (std::optional<Recording> baked = scene->recording(index)) {
     animation.recording = std::move(*baked);
   } else {
     Warnings ignored;
@@ -52,17 +52,36 @@ Animation animation_of(std::shared_ptr<const Scene> scene, const std::string& ta
   return animation;
 }
 
-Animation read_animation(const std::string& written, const ImportOptions& options) {
+AnimationFile::AnimationFile(std::string written, const ImportOptions& options) : written_(std::move(written)) {
   std::error_code ignored;
-  const size_t mark = std::filesystem::exists(written, ignored) ? std::string::npos : written.rfind('#');
-  const std::filesystem::path path = written.substr(0, mark);
-  const std::string extension = lower_case(path.extension().string());
-  if (extension == ".csv" || extension == ".tsv") return read_pose_csv(TextStream(path));
-  std::shared_ptr<const Scene> scene = import_as_stated(path, options);
+  const size_t mark = std::filesystem::exists(written_, ignored) ? std::string::npos : written_.rfind('#');
+  path_ = written_.substr(0, mark);
+  if (mark != std::string::npos) take_ = written_.substr(mark + 1);
+  const std::string extension = lower_case(path_.extension().string());
+  if (extension == ".csv" || extension == ".tsv") return;
+  scene_ = import_as_stated(path_, options);
   // A bake is no source: it is what a source in another unit gets compared with.
-  if (options.space != SourceSpace{} && !scene->recording()) scene = in_source_space(std::move(scene), options.space);
-  Animation animation = animation_of(std::move(scene), mark == std::string::npos ? "" : written.substr(mark + 1));
-  animation.name = written;
+  if (options.space != SourceSpace{} && !scene_->recording()) scene_ = in_source_space(scene_, options.space);
+}
+
+std::vector<std::string> AnimationFile::takes() const {
+  std::vector<std::string> names;
+  if (!scene_ || !take_.empty()) return names;
+  names.reserve(scene_->takes.size());
+  for (const TakeInfo& take : scene_->takes) names.push_back(take.name);
+  return names;
+}
+
+Animation AnimationFile::read() const {
+  if (!scene_) return read_pose_csv(TextStream(path_));
+  Animation animation = animation_of(scene_, take_);
+  animation.name = written_;
+  return animation;
+}
+
+Animation AnimationFile::read(const std::string& take) const {
+  Animation animation = animation_of(scene_, take);
+  animation.name = written_;
   return animation;
 }
 

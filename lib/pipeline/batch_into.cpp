@@ -192,7 +192,7 @@ class OneFileBatch {
                              fmt::format("this job has another skeleton than \"{}\"", results.jobs[0].name),
                              "one file holds one character; choose its jobs with --only"};
       const JobResult failed = failed_job(error, Fault::input);
-      job = {failed.outcome, failed.lines, job.name, job.index, failed.remedy};
+      job = {failed.outcome, failed.lines, job.name, job.index, failed.remedy, failed.causes};
       if (options_.on_diagnostic) options_.on_diagnostic(error, "error");
     }
   }

@@ -24,10 +24,11 @@ void note_rate(const char* what, const FrameRate& of_golden, const FrameRate& of
   lines.push_back(fmt::format("{}: {} in the golden, {} in the bake", what, rate_text(of_golden), rate_text(of_bake)));
 }
 
-void blame_arithmetic(int64_t of_golden, std::vector<std::string>& lines) {
+void blame_arithmetic(int64_t of_golden, GoldenDifference& difference) {
   if (of_golden == 0 || of_golden == hash_version) return;
-  lines.insert(
-      lines.begin(),
+  difference.causes = {"posebake's arithmetic has changed"};
+  difference.lines.insert(
+      difference.lines.begin(),
       fmt::format("posebake's arithmetic has changed: the golden has hash version {}, and this program has {}; "
                   "use the release that wrote it, or --update on a commit that passed",
                   of_golden, hash_version));
@@ -41,7 +42,7 @@ std::vector<std::string> names_of_corrections(const Corrections& corrections) {
 }
 
 void blame_corrections(const std::vector<std::string>& of_golden, const Corrections& of_bake,
-                       std::vector<std::string>& lines) {
+                       GoldenDifference& difference) {
   std::vector<std::string> causes;
   for (const Correction correction : of_bake) {
     const auto [name, sentence] = note_of(correction);
@@ -49,8 +50,58 @@ void blame_corrections(const std::vector<std::string>& of_golden, const Correcti
       causes.push_back(fmt::format("the golden is older than a correction to posebake: {} [{}]", sentence, name));
   }
   if (causes.empty()) return;
+  difference.causes = causes;
   causes.emplace_back("if nothing else has changed, the new poses are the right ones: accept them with --update");
-  lines.insert(lines.begin(), causes.begin(), causes.end());
+  difference.lines.insert(difference.lines.begin(), causes.begin(), causes.end());
+}
+
+// What differs between a golden and a bake, of either kind.
+struct Symptoms {
+  bool rates = false;
+  bool skeleton = false;
+  bool length = false;
+  std::array<std::span<const RecordedEvent>, 2> events = {};
+  std::span<const CurveDifference> curves = {};
+};
+
+// The first of these that holds explains the rest. None, if the clips are to be asked.
+std::vector<std::string> causes_among(const Symptoms& differ, const std::optional<PoseDifference>& poses) {
+  if (differ.rates) return {"another frame rate or tick rate"};
+  if (differ.skeleton) return {"other joints or curves in the rig"};
+  const RecordedEvent* first = nullptr;
+  for (const std::span<const RecordedEvent> events : differ.events) {
+    if (!events.empty() && (first == nullptr || events[0].frame < first->frame)) first = events.data();
+  }
+  // A notify moves with its clip, but a state or a montage that starts at another time moves the poses after it.
+  const bool leads =
+      first != nullptr && poses && first->frame <= poses->start.last && !first->type.starts_with("notify");
+  if (poses && !leads) return {};
+  if (differ.length && !leads) return {"another number of frames"};
+  if (first != nullptr) return {fmt::format(R"(the time of {} "{}" of "{}")", first->type, first->name, first->node)};
+  return {differ.curves.empty() ? "other poses" : fmt::format("curve \"{}\"", differ.curves[0].name)};
+}
+
+void find_causes(const Comparison& comparison, bool same_ticks, GoldenDifference& difference) {
+  if (const std::optional<JointError> noise = same_ticks ? tolerance_for_noise(comparison) : std::nullopt) {
+    difference.causes = {
+        fmt::format("this looks like the noise of a re-export; `tolerance: {{position: {}, rotation: {}}}` allows it",
+                    noise->position, noise->rotation)};
+    difference.lines.push_back(difference.causes[0]);
+    return;
+  }
+  if (!comparison.ranges.empty()) {
+    const int64_t frame = comparison.ranges[0].first;
+    difference.poses = {comparison.ranges, {frame, frame}, comparison.partners[comparison.origin]};
+  }
+  const auto& [a, b] = comparison.only;
+  const bool same_rig =
+      a.joints.empty() && b.joints.empty() && a.curves.empty() && b.curves.empty() && comparison.reparented.empty();
+  difference.causes = causes_among({comparison.rates_differ || !same_ticks,
+                                    !same_rig,
+                                    !a.frames.empty() || !b.frames.empty(),
+                                    {a.events, b.events},
+                                    comparison.curves},
+                                   difference.poses);
 }
 
 class GlbGoldenBake : public GoldenBake {
@@ -90,14 +141,16 @@ class GlbGoldenBake : public GoldenBake {
     const bool same_ticks = !golden.has_events || golden.recording.tick_rate == baked.tick_rate;
     Comparison comparison = compare(align(std::move(golden), {"the bake", skeleton_, baked}), {tolerance});
     if (comparison.same() && same_ticks) return {};
-    std::vector<std::string> lines = describe(comparison);
-    if (comparison.same()) lines[0] = "the tick rates differ";
+    GoldenDifference difference{describe(comparison)};
+    if (comparison.same()) difference.lines[0] = "the tick rates differ";
+    find_causes(comparison, same_ticks, difference);
     if (!comparison.ranges.empty()) {
       const BakedVersions versions = read_baked_versions(path);
-      blame_corrections(versions.corrections, corrections_, lines);
-      blame_arithmetic(versions.hash_version, lines);
+      blame_corrections(versions.corrections, corrections_, difference);
+      blame_arithmetic(versions.hash_version, difference);
     }
-    return {std::move(lines), std::move(comparison)};
+    difference.comparison = std::move(comparison);
+    return difference;
   }
 
  private:
@@ -130,14 +183,22 @@ class HashGoldenBake : public GoldenBake {
 
   GoldenDifference compare_with(const std::filesystem::path& path, const Tolerance& tolerance) override {
     const HashGolden golden = read_hash_golden(read_yaml(path)), &baked = sink_.golden();
-    auto [in_poses, lines] = compare_hashes(golden, baked);
-    note_rate("frame rate", golden.frame_rate, baked.frame_rate, lines);
-    note_rate("tick rate", golden.tick_rate, baked.tick_rate, lines);
-    if (in_poses) blame_corrections(golden.corrections, corrections_, lines);
-    if (in_poses) blame_arithmetic(golden.arithmetic, lines);
-    if (!lines.empty() && !tolerance.exact())
-      lines.emplace_back("a hash golden is exact; a tolerance needs `golden: glb`");
-    return {std::move(lines)};
+    const HashDifference found = compare_hashes(golden, baked);
+    GoldenDifference difference{found.lines};
+    note_rate("frame rate", golden.frame_rate, baked.frame_rate, difference.lines);
+    note_rate("tick rate", golden.tick_rate, baked.tick_rate, difference.lines);
+    if (difference.lines.empty()) return {};
+    const bool same_length = golden.first_frame == baked.first_frame && golden.last_frame == baked.last_frame;
+    if (same_length && !found.seconds.empty()) difference.poses = {found.seconds, found.seconds[0]};
+    difference.causes = causes_among({golden.frame_rate != baked.frame_rate || golden.tick_rate != baked.tick_rate,
+                                      golden.skeleton != baked.skeleton,
+                                      !same_length,
+                                      {found.events[0], found.events[1]}},
+                                     difference.poses);
+    if (found.in_poses) blame_corrections(golden.corrections, corrections_, difference);
+    if (found.in_poses) blame_arithmetic(golden.arithmetic, difference);
+    if (!tolerance.exact()) difference.lines.emplace_back("a hash golden is exact; a tolerance needs `golden: glb`");
+    return difference;
   }
 
  private:

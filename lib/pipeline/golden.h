@@ -1,7 +1,7 @@
 #pragma once
 
-#include "commands/diff/compare.h"
 #include "formats/scene/export.h"
+#include "pipeline/blame.h"
 #include "project/manifest.h"
 #include "rig/corrections.h"
 
@@ -23,6 +23,8 @@ Paths goldens_of(const Manifest& manifest, const Job& job);
 struct GoldenDifference {
   std::vector<std::string> lines;        // none if the bake matches; the first sums it up
   std::optional<Comparison> comparison;  // of a glb golden, which is its first side, with a bake that does not match
+  std::vector<std::string> causes = {};  // unless it is for the clips to explain
+  std::optional<PoseDifference> poses = {};
 };
 
 // A run as a golden of one kind would hold it.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "base/hasher.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -104,6 +106,12 @@ HashDifference compare_hashes(const HashGolden& golden, const HashGolden& baked)
     if (!golden.seconds.contains(second) || !baked.seconds.contains(second) || baked.seconds.at(second) != digest)
       seconds.push_back(std::to_string(second));
   }
+  for (int64_t frame = baked.first_frame, last_second = -1; frame <= baked.last_frame; ++frame) {
+    const int64_t second = second_of(frame, baked.frame_rate);
+    if (!golden.seconds.contains(second) || golden.seconds.at(second) == baked.seconds.at(second)) continue;
+    if (std::exchange(last_second, second) != second) difference.seconds.push_back({frame, frame});
+    difference.seconds.back().last = frame;
+  }
   difference.in_poses = !seconds.empty();
   if (difference.in_poses) {
     lines.push_back("first difference in second " + seconds[0]);
@@ -115,9 +123,9 @@ HashDifference compare_hashes(const HashGolden& golden, const HashGolden& baked)
     lines.push_back(fmt::format("frames: {}-{} in the golden, {}-{} in the bake", golden.first_frame, golden.last_frame,
                                 baked.first_frame, baked.last_frame));
   }
-  const auto [lost, gained] = unmatched_events({golden.events, baked.events}, 0);
-  describe_events(lost, "the golden", lines);
-  describe_events(gained, "the bake", lines);
+  difference.events = unmatched_events({golden.events, baked.events}, 0);
+  describe_events(difference.events[0], "the golden", lines);
+  describe_events(difference.events[1], "the bake", lines);
   return difference;
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "bake/bake.h"
+#include "commands/diff/compare.h"
 #include "rig/recording.h"
 
 namespace posebake {
@@ -43,7 +44,9 @@ HashGolden read_hash_golden(const Value& document);
 
 struct HashDifference {
   bool in_poses = false;
-  std::vector<std::string> lines;  // none if the two are the same; the rates are left to the caller
+  std::vector<FrameSpan> seconds;                    // the frames of each second that both have, and that differs
+  std::vector<std::string> lines;                    // none if the two are the same; the rates are left to the caller
+  std::array<std::vector<RecordedEvent>, 2> events;  // that only the golden, or only the bake, has
 };
 
 HashDifference compare_hashes(const HashGolden& golden, const HashGolden& baked);

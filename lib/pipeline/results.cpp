@@ -30,7 +30,8 @@ const Keys job_result_keys{"a job's result",
                             {"name", "!text", "its name"},
                             {"outcome", "!text", "what it came to"},
                             {"lines", "[text]", "why"},
-                            {"remedy", "[text]", "what to do about bad input"}}};
+                            {"remedy", "[text]", "what to do about bad input"},
+                            {"causes", "[text]", "what may have made it fail"}}};
 
 const Keys covered_part_keys{"a part of a graph",
                              {{"kind", "!text", "such as state or transition"},
@@ -50,6 +51,7 @@ void add_shard(const Fields& shard, Results& all) {
                         static_cast<size_t>(job["index"].integer(0, most_jobs))});
     append_texts(job["lines"], all.jobs.back().lines);
     append_texts(job["remedy"], all.jobs.back().remedy);
+    append_texts(job["causes"], all.jobs.back().causes);
   }
   append_texts(shard["orphans"], all.orphans);
   append_texts(shard["pruned"], all.pruned);
@@ -68,6 +70,7 @@ void add_shard(const Fields& shard, Results& all) {
 JobResult failed_job(const Diagnostic& error, Fault fault) {
   JobResult result{fault == Fault::input ? Outcome::bad_input : Outcome::system_fault,
                    {fmt::format("{}: {}", error.place.to_string(), error.message)}};
+  result.causes = result.lines;
   for (const std::string_view line : split(error.remedy, '\n')) {
     if (!line.empty()) result.remedy.emplace_back(line);
   }
@@ -107,7 +110,8 @@ std::string results_json(const Results& results) {
                       {"name", job.name},
                       {"outcome", name_of(job.outcome)},
                       {"lines", json_list(job.lines)},
-                      {"remedy", json_list(job.remedy)}};
+                      {"remedy", json_list(job.remedy)},
+                      {"causes", json_list(job.causes)}};
   };
   const auto part_json = [](const CoveredPart& part) {
     return JsonObject{{"kind", part.kind}, {"name", part.name}, {"reached", part.reached}};

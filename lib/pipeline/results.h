@@ -19,8 +19,9 @@ struct JobResult {
   Outcome outcome = Outcome::passed;
   std::vector<std::string> lines;  // why; the first sums it up
   std::string name;
-  size_t index = 0;                 // among the manifest's jobs
-  std::vector<std::string> remedy;  // for bad input or a system fault
+  size_t index = 0;                      // among the manifest's jobs
+  std::vector<std::string> remedy;       // for bad input or a system fault
+  std::vector<std::string> causes = {};  // of a failure: each could be the one, and other jobs may share it
 
   bool failed() const { return outcome >= Outcome::missing; }
 };

@@ -5,13 +5,14 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "pipeline/causes.h"
 #include "text/wording.h"
 #include "text/xml.h"
 
 namespace posebake {
 namespace {
 
-constexpr size_t most_names = 10;
+constexpr size_t most_names = 10, most_causes = 20;
 
 // GitHub refuses a comment of more than 65,536 characters.
 constexpr size_t most_table_bytes = 40'000;
@@ -70,6 +71,29 @@ std::string orphan_lines(const Results& results) {
   return text;
 }
 
+// One failure has said all that there is.
+std::vector<CauseGroup> groups_to_show(const Results& results) {
+  return std::ranges::count_if(results.jobs, &JobResult::failed) > 1 ? group_by_cause(results)
+                                                                     : std::vector<CauseGroup>();
+}
+
+std::string names_in(const CauseGroup& group) {
+  std::vector<std::string> names;
+  names.reserve(group.jobs.size());
+  for (const JobResult* job : group.jobs) names.push_back(job->name);
+  return listed(names, most_names);
+}
+
+std::string cause_lines(const Results& results) {
+  const std::vector<CauseGroup> groups = groups_to_show(results);
+  std::string text = groups.empty() ? "" : "failures by cause:\n";
+  for (size_t i = 0; i < std::min(groups.size(), most_causes); ++i) {
+    text += fmt::format("  {}\n    {}: {}\n", printable(groups[i].cause),
+                        counted(static_cast<int64_t>(groups[i].jobs.size()), "job"), printable(names_in(groups[i])));
+  }
+  return groups.size() > most_causes ? text + fmt::format("  and {} more\n", groups.size() - most_causes) : text;
+}
+
 std::vector<std::string> with_remedy(const JobResult& job) {
   std::vector<std::string> lines = job.lines;
   lines.insert(lines.end(), job.remedy.begin(), job.remedy.end());
@@ -98,10 +122,12 @@ pugi::xml_node add_test_case(pugi::xml_node suite, const std::string& group, con
   return test;
 }
 
-void add_test_outcome(pugi::xml_node test, const char* tag, const std::string& message, const std::string& body) {
+pugi::xml_node add_test_outcome(pugi::xml_node test, const char* tag, const std::string& message,
+                                const std::string& body) {
   pugi::xml_node outcome = test.append_child(tag);
   outcome.append_attribute("message") = xml_line(message).c_str();
   outcome.text() = body.c_str();
+  return outcome;
 }
 
 template <class Lines>
@@ -128,6 +154,7 @@ std::string summary_text(const Results& results) {
     if (const std::string names = not_reached(parts); !names.empty())
       text += "  not reached: " + printable(names) + '\n';
   }
+  text += cause_lines(results);
   std::vector<std::string> failed;
   for (const JobResult& job : results.jobs) {
     if (job.failed()) failed.push_back(job.name);
@@ -137,7 +164,10 @@ std::string summary_text(const Results& results) {
 }
 
 std::string summary_markdown(const Results& results) {
-  std::vector<std::string> changes, coverage;
+  std::vector<std::string> causes, changes, coverage;
+  for (const CauseGroup& group : groups_to_show(results))
+    causes.push_back(
+        fmt::format("{} | {} | {}", markdown_code(group.cause), group.jobs.size(), markdown_code(names_in(group))));
   for (const bool failures : {true, false}) {
     for (const JobResult& job : results.jobs) {
       if (job.failed() != failures || job_text(job).empty()) continue;
@@ -153,7 +183,8 @@ std::string summary_markdown(const Results& results) {
     coverage.push_back(fmt::format("{} | {} | {}", markdown_code(graph), markdown_code(coverage_counts(parts)),
                                    names.empty() ? "" : markdown_code(names)));
   }
-  return fmt::format("### posebake {} {}\n\n{}\n{}{}", results.command, verdict_of(results), tally_line(results),
+  return fmt::format("### posebake {} {}\n\n{}\n{}{}{}", results.command, verdict_of(results), tally_line(results),
+                     markdown_table("cause | jobs | names", causes, most_table_bytes / 10),
                      markdown_table("job | outcome | why", changes, most_table_bytes),
                      markdown_table("graph | coverage | not reached", coverage, most_table_bytes / 2));
 }
@@ -172,17 +203,23 @@ std::string junit_xml(const Results& results) {
     node.append_attribute("errors") = both(Outcome::bad_input, Outcome::system_fault);
   }
   suite.append_attribute("skipped") = count_of(results, Outcome::stale);
+  std::map<const JobResult*, std::string> cause_of;
+  for (const CauseGroup& group : group_by_cause(results)) {
+    for (const JobResult* job : group.jobs) cause_of[job] = group.cause;
+  }
   for (const JobResult& job : results.jobs) {
     const pugi::xml_node test = add_test_case(suite, command, job.name);
     if (!job.failed() && job.outcome != Outcome::stale) continue;
     const char* tag = job.outcome >= Outcome::bad_input ? "error" : job.failed() ? "failure" : "skipped";
-    add_test_outcome(test, tag, job.lines.empty() ? name_of(job.outcome) : job.lines[0], xml_lines(with_remedy(job)));
+    pugi::xml_node outcome = add_test_outcome(test, tag, job.lines.empty() ? name_of(job.outcome) : job.lines[0],
+                                              xml_lines(with_remedy(job)));
+    if (cause_of.contains(&job)) outcome.append_attribute("type") = xml_line(cause_of[&job]).c_str();
   }
   for (size_t i = 0; i < orphans; ++i) {
     add_test_outcome(add_test_case(suite, "orphans", results.orphans[i]), "failure", "no job has this golden",
                      "--prune removes it");
   }
-  if (const std::string lines = orphan_lines(results); !lines.empty())
+  if (const std::string lines = orphan_lines(results) + cause_lines(results); !lines.empty())
     suite.append_child("system-out").text() = xml_lines(split(lines, '\n')).c_str();
   return xml_text(document);
 }

@@ -71,10 +71,13 @@ class Verifier {
     GoldenDifference difference;
     if (missing) {
       difference.lines = {verify_.update ? "new" : fmt::format("there is no {}; --update writes it", golden.string())};
+      difference.causes = {"no golden; --update writes it"};
     } else {
       difference = compare_with_golden(*baked, kind, golden, tolerance);
     }
-    JobResult result{Outcome::passed, difference.lines};
+    if (difference.poses && !verify_.update) name_clips(run, *difference.poses, difference);
+    JobResult result{.lines = difference.lines,
+                     .causes = verify_.update ? std::vector<std::string>() : difference.causes};
     if (!result.lines.empty())
       result.outcome = verify_.update ? Outcome::updated : missing ? Outcome::missing : Outcome::mismatch;
     if (result.outcome == Outcome::updated) {
@@ -105,10 +108,18 @@ class Verifier {
     }
   }
 
+  static void name_clips(const Run& run, const PoseDifference& poses, GoldenDifference& difference) {
+    Blame blame = blame_clips(run, poses);
+    if (!blame.line.empty()) difference.lines.push_back(std::move(blame.line));
+    if (difference.causes.empty()) difference.causes = std::move(blame.causes);
+    if (difference.causes.empty()) difference.causes = {"other poses"};
+  }
+
   static void add_failures(const Findings& failures, JobResult& result) {
     if (failures.empty()) return;
     if (result.outcome == Outcome::updated) result.lines[0].insert(0, "an assertion fails; the golden was updated: ");
     result.outcome = Outcome::mismatch;
+    if (result.causes.empty()) result.causes = {"the assertion at " + failures[0].place.to_string()};
     for (const Finding& failure : failures)
       result.lines.push_back(fmt::format("{}: {}", failure.place.to_string(), failure.headline()));
   }

@@ -232,7 +232,22 @@ std::vector<std::string> describe(const Comparison& comparison) {
   return lines;
 }
 
-std::string comparison_json(const Comparison& comparison) {
+std::optional<JointError> tolerance_for_noise(const Comparison& comparison) {
+  const auto& [a, b] = comparison.only;
+  const bool only_values_differ = comparison.reparented.empty() && !comparison.rates_differ &&
+                                  (comparison.options.shared_only || (a.empty() && b.empty()));
+  if (!only_values_differ || (comparison.ranges.empty() && comparison.curves.empty())) return std::nullopt;
+  constexpr double distance = 0.0001;
+  const auto is_large = [&](const CurveDifference& curve) { return curve.error > distance; };
+  if (std::ranges::any_of(comparison.curves, is_large)) return std::nullopt;
+  const JointError worst{comparison.position.error, comparison.rotation.error, comparison.scale.error};
+  for (const double degrees : {0.01, 0.05}) {
+    if (const JointError limit{distance, degrees, distance}; !worst.exceeds(limit)) return limit;
+  }
+  return std::nullopt;
+}
+
+JsonObject comparison_json(const Comparison& comparison) {
   const auto joint_json = [&](int joint) { return joint < 0 ? JsonValue() : comparison.joint_name(joint); };
   const auto peak_json = [&](const Peak& peak, const Measure& measure) -> JsonValue {
     if (peak.joint < 0) return nullptr;
@@ -246,20 +261,20 @@ std::string comparison_json(const Comparison& comparison) {
                       {"worst_frame", curve.worst_frame},
                       {"error", curve.error}};
   };
-  return readable_json(JsonObject{{"same", comparison.same()},
-                                  {"fps", comparison.frame_rate.per_second()},
-                                  {"compared_frames", comparison.frames.size()},
-                                  {"first_frame", comparison.first_differing_frame()},
-                                  {"ranges", ranges_json(comparison.ranges)},
-                                  {"origin", joint_json(comparison.origin)},
-                                  {"excess", excess_json(comparison)},
-                                  {"position", peak_json(comparison.position, measures[0])},
-                                  {"rotation", peak_json(comparison.rotation, measures[1])},
-                                  {"scale", peak_json(comparison.scale, measures[2])},
-                                  {"curves", json_list(comparison.curves, curve_json)},
-                                  {"reparented", json_list(comparison.reparented)},
-                                  {"a", side_json(comparison.sides[0], comparison.only[0])},
-                                  {"b", side_json(comparison.sides[1], comparison.only[1])}});
+  return JsonObject{{"same", comparison.same()},
+                    {"fps", comparison.frame_rate.per_second()},
+                    {"compared_frames", comparison.frames.size()},
+                    {"first_frame", comparison.first_differing_frame()},
+                    {"ranges", ranges_json(comparison.ranges)},
+                    {"origin", joint_json(comparison.origin)},
+                    {"excess", excess_json(comparison)},
+                    {"position", peak_json(comparison.position, measures[0])},
+                    {"rotation", peak_json(comparison.rotation, measures[1])},
+                    {"scale", peak_json(comparison.scale, measures[2])},
+                    {"curves", json_list(comparison.curves, curve_json)},
+                    {"reparented", json_list(comparison.reparented)},
+                    {"a", side_json(comparison.sides[0], comparison.only[0])},
+                    {"b", side_json(comparison.sides[1], comparison.only[1])}};
 }
 
 std::string animation_text(const Side& side) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "commands/diff/compare.h"
+#include "text/json.h"
 
 namespace posebake {
 
@@ -11,7 +12,10 @@ std::vector<std::string> describe(const Comparison& comparison);
 void describe_events(const std::vector<RecordedEvent>& events, const std::string& side,
                      std::vector<std::string>& lines);
 
-std::string comparison_json(const Comparison& comparison);
+// If nothing differs by more than the rounding of another export: a tolerance that allows that.
+std::optional<JointError> tolerance_for_noise(const Comparison& comparison);
+
+JsonObject comparison_json(const Comparison& comparison);
 
 // An animation as lines that a text diff can compare: a line for each event, and for each joint and second.
 std::string animation_text(const Side& side);

@@ -78,8 +78,8 @@ class Scene {
   // In the file's order, for those who must name things as an engine's importer does. Only glTF and FBX give them.
   virtual std::vector<FileNode> file_nodes() const { return {}; }
 
-  // The exact frames and events of a file that posebake baked; nothing for any other file.
-  virtual std::optional<Recording> recording() const { return std::nullopt; }
+  // The exact frames and events of a take that posebake baked; nothing for any other.
+  virtual std::optional<Recording> recording(size_t /*take*/ = 0) const { return std::nullopt; }
 
   std::filesystem::path path;
   std::string format;             // "glTF 2.0", "FBX 7.4 binary"

@@ -74,7 +74,8 @@ TEST_CASE("the tolerance that fails is named, though a larger error is allowed")
   });
   const Comparison result = compared(arm(), moved, "{position: 0.001, joints: {hand: {position: 0.05}}}");
   CHECK(describe(result)[3] == "over the position tolerance of 1 mm: 3 mm at \"elbow\" on frame 0");
-  CHECK(nlohmann::json::parse(comparison_json(result))["excess"]["millimetres"].get<double>() == Approx(3));
+  CHECK(nlohmann::json::parse(compact_json(comparison_json(result)))["excess"]["millimetres"].get<double>() ==
+        Approx(3));
 }
 
 TEST_CASE("a side in another unit is named") {
@@ -102,7 +103,7 @@ TEST_CASE("a turned shoulder is the origin, and the hand is the worst joint") {
   CHECK(result.rotation.joint == shoulder);
   CHECK(result.joint_errors(8)[elbow].position == Approx(1));
 
-  const auto json = nlohmann::json::parse(comparison_json(result));
+  const auto json = nlohmann::json::parse(compact_json(comparison_json(result)));
   CHECK(json["first_frame"] == 3);
   CHECK(json["origin"] == "shoulder");
   CHECK(json["position"]["millimetres"].get<double>() == Approx(2000));

@@ -57,10 +57,10 @@ class GltfScene final : public Scene {
 
   std::vector<FileNode> file_nodes() const override { return file_nodes_of(document_, nodes_, skeleton); }
 
-  std::optional<Recording> recording() const override {
-    if (!is_baked()) return std::nullopt;
+  std::optional<Recording> recording(size_t index) const override {
+    if (index >= baked_.size() || !baked_[index]) return std::nullopt;
     Warnings ignored;
-    return record_take(*baked_[0], take(0, ignored), skeleton, document_.place());
+    return record_take(*baked_[index], take(index, ignored), skeleton, document_.place());
   }
 
  private:

@@ -43,6 +43,7 @@ const std::vector<CommandShape> command_shapes{
     {"batch jobs -o made --junit FILE", of_manifest, {"a.glb", "b.glb", ".posebake/a.glb.stamp"}},
     {"batch jobs -o made --only a --results FILE --markdown FILE", of_manifest, {"a.glb"}},
     {"batch jobs -o made --shard 1/2 --results FILE", of_manifest, {"a.glb"}},
+    {"batch jobs --only a --format glb --into FILE --depfile FILE --force", of_manifest},
     {"verify jobs --update --prune --markdown FILE --junit FILE", of_manifest, {"a.glb", "b.glb"}},
     {"verify jobs --update --only a --results FILE", of_manifest, {"a.glb"}},
     // These never read a file, but a forgotten value can hand them one.

@@ -43,7 +43,6 @@ int run_batch_command(const Arguments& arguments) {
   return run_manifest("batch", arguments, [&](const Manifest& manifest, const RunnerOptions& options) {
     const BatchOptions batch{into ? std::filesystem::path(arguments.text("--into")) : folder_of(arguments),
                              arguments.has("--force"), arguments.has("--dry-run")};
-    // A mistake on the command line is said once, and not by every job.
     const Fields keys = output_keys_of(arguments);
     const size_t format = keys.find("format") != nullptr ? keys["format"].choice(format_names, "formats") : 0;
     Results results = into ? run_into_one_file(manifest, batch, options, arguments)

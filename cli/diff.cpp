@@ -69,10 +69,8 @@ std::string hint_for(const Comparison& comparison, const Arguments& arguments) {
   if (comparison.ranges.empty()) return "";
   if (exact && (one_is("FBX") || one_is("BVH")))
     return "  give a tolerance to compare across formats, such as --position 0.0001 --rotation 0.01\n";
-  if (const std::optional<JointError> noise = tolerance_for_noise(comparison)) {
-    return fmt::format("  this looks like the noise of a re-export; --position {} --rotation {} allows it\n",
-                       noise->position, noise->rotation);
-  }
+  if (const std::optional<JointError> noise = tolerance_for_noise(comparison))
+    return fmt::format("  {}\n", noise_advice(*noise));
   const bool needs_axes = one_is("csv") && one_is("BVH") && !arguments.has("--skeleton");
   return needs_axes ? "  a BVH has no joint axes; give the csv's own with --skeleton FILE\n" : "";
 }
@@ -128,8 +126,7 @@ int run_diff(const Arguments& arguments) {
   }
   if (const TakePairs pairs(a.takes(), b.takes()); compares_by_name(pairs)) {
     TakesDifference all = compare_takes(a, b, pairs, options);
-    print(arguments.has("--json") ? all.json
-                                  : indented_text(all.lines) + (all.shown ? hint_for(*all.shown, arguments) : ""));
+    print(arguments.has("--json") ? all.json : indented_text(all.lines));
     if (page && all.shown) write_overlay(std::move(*all.shown), arguments, *page);
     return all.same ? done : found_something;
   }

@@ -76,8 +76,11 @@ class OneFileBatch {
       if (std::ranges::none_of(results.jobs, &JobResult::failed)) report = write();
     }
     for (JobResult& job : results.jobs) {
-      if (job.outcome == Outcome::baked && !report) job = {Outcome::stale, {"another job failed"}, job.name, job.index};
-      if (options_.on_job) options_.on_job(job, results.jobs.size(), results.jobs.size());
+      if (job.outcome == Outcome::baked && !report) {
+        job = {Outcome::stale, {"another job failed"}, job.name, job.index};
+      } else if (options_.on_job) {
+        options_.on_job(job, results.jobs.size(), results.jobs.size());
+      }
     }
     return results;
   }

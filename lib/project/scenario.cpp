@@ -95,7 +95,7 @@ Scenario::Scenario(std::shared_ptr<const LoadedGraph> of, const ScenarioRequest&
   const Value& needs_travel = carry == Carry::nothing ? request.in_place : request.root;
   if (!needs_travel.is_null() && carry != Carry::actor_and_root_motion && !loaded->graph->has_root_motion) {
     warnings.push_back({"no-root-motion", needs_travel.place(),
-                        "this changes nothing, since no clip that is played has `root_motion`",
+                        "this changes nothing in a run whose clips have no `root_motion`",
                         "give the clips that travel `root_motion: JOINT`; without it, their travel stays in the pose"});
   }
 }

@@ -89,6 +89,14 @@ struct CycleLength {
   bool loops = false;
 };
 
+// Whether a clip that is within a tick of its end goes on backwards.
+bool turns_back(Player& player, const WeightedPlay& lead, double way) {
+  player.step();
+  const WeightedPlays past_end = plays_of_next_tick(player);
+  const WeightedPlay* from = same_play_in(past_end, lead);
+  return from != nullptr && way * seconds_played(*from, plays_of_next_tick(player)) < 0;
+}
+
 // By watching the clip's time, since rates, blends and sync all have a say in it.
 CycleLength measure_cycles(const Graph& graph, const Timeline& timeline, int count) {
   Player player(graph, probe_rate, &timeline, {.reports = true, .idle_nodes = false});
@@ -112,7 +120,9 @@ CycleLength measure_cycles(const Graph& graph, const Timeline& timeline, int cou
     played += step = next;
   }
   const double seconds = (static_cast<double>(ticks) + (goal - played) / step) / probe_rate.per_second();
-  return {first.loops() ? seconds : count * seconds, first.loops()};
+  if (first.loops()) return {seconds, true};
+  if (!turns_back(player, first, way)) return {count * seconds, false};
+  return {count * 2 * duration / step / probe_rate.per_second(), true};
 }
 
 void refuse_changing_inputs(const Graph& graph, const Timeline& timeline, const Value& cycles) {

@@ -34,10 +34,10 @@ TEST_CASE("verify names the clip, the file and the time, in every report") {
   const std::string verify = "verify bakes.yaml --no-keep";
   const std::string said = project.run(verify + " --junit j.xml --markdown s.md", 1).out;
   // On frame 46 the mix has gone a fifteenth of its way, and the one-shot has ended.
-  CHECK_THAT(said, Contains(kind == "glb" ? "6.67% \"turn\" (turn.bvh#turn at 1 s)" : "frames 30-59 play"));
-  CHECK_THAT(said, Contains("failures by cause:\n  clip \"turn\" (turn.bvh#turn)\n    2 jobs: plain, mix/1\n"));
-  CHECK_THAT(contents(project / "j.xml"), Contains("type=\"clip &quot;turn&quot; (turn.bvh#turn)\""));
-  CHECK_THAT(contents(project / "s.md"), Contains("| `clip \"turn\" (turn.bvh#turn)` | 2 | `plain, mix/1` |"));
+  CHECK_THAT(said, Contains(kind == "glb" ? "6.67% \"turn\" (turn.bvh#Motion at 1 s)" : "frames 30-59 play"));
+  CHECK_THAT(said, Contains("failures by cause:\n  clip \"turn\" (turn.bvh#Motion)\n    2 jobs: plain, mix/1\n"));
+  CHECK_THAT(contents(project / "j.xml"), Contains("type=\"clip &quot;turn&quot; (turn.bvh#Motion)\""));
+  CHECK_THAT(contents(project / "s.md"), Contains("| `clip \"turn\" (turn.bvh#Motion)` | 2 | `plain, mix/1` |"));
   for (const char* shard : {"1", "2"})
     run_posebake(project.folder(),
                  {"verify", "bakes.yaml", "--no-keep", "--shard", fmt::format("{}/2", shard), "--results", shard});
@@ -91,6 +91,11 @@ jobs: [{name: "mix/{a}", duration: 1, sweep: {a: [1, 0]}}, {name: "Rig|plain", t
   project.run("batch bakes.yaml --into new.glb --only mix/*");
   CHECK_THAT(project.run("diff old.glb new.glb", 1).out, Contains("takes only in old.glb: plain"));
   project.run("diff old.glb new.glb --shared");
+
+  project.write("turn.bvh", turning_clip(60.0005));
+  project.run("batch bakes.yaml --into new.glb");
+  CHECK_THAT(project.run("diff old.glb new.glb", 1).out, Contains("2 of 3 takes differ slightly") && Contains("noise"));
+  project.run("diff old.glb new.glb --position 0.0001 --rotation 0.01");
 
   project.write("turn.bvh", turning_clip(90));
   project.run("batch bakes.yaml --into new.glb");

@@ -157,8 +157,8 @@ jobs:
   - {name: plain}
   - {name: own, units: m, reduce: 0.001, take: "a={a}", cycles: 1}
   - {name: table, format: csv, space: model, to: 3f, curves: "{name}.curves.csv", depfile: table.d})");
-  const std::string batch = "batch m.yaml -o out --format fbx --units cm --up z";
-  project.run(batch);
+  const std::string words = "batch m.yaml -o out --format fbx --units cm --up z";
+  project.run(words);
   const auto same_as = [&](const std::string& file, const std::string& options) {
     project.run(fmt::format("bake graph.yaml --set a=1 --up z -o {} {}", file, options));
     return contents(project / file) == contents(project / "out" / file);
@@ -169,14 +169,14 @@ jobs:
   CHECK_THAT(contents(project / "out/table.d"),
              Contains("out/table.csv:") && Contains("turn.bvh") && Contains("m.yaml"));
 
-  CHECK_THAT(project.run(batch).out, Contains("3 unchanged"));
+  CHECK_THAT(project.run(words).out, Contains("3 unchanged"));
   std::filesystem::remove(project / "out/table.curves.csv");
-  CHECK_THAT(project.run(batch).out, Contains("table.curves.csv is gone") && Contains("2 unchanged"));
-  CHECK_THAT(project.run(batch + " --take other").out,
+  CHECK_THAT(project.run(words).out, Contains("table.curves.csv is gone") && Contains("2 unchanged"));
+  CHECK_THAT(project.run(words + " --take other").out,
              Contains("baked plain: the job's `take`") && Contains("1 unchanged"));
   CHECK_THAT(project.run("batch m.yaml -o out --only plain --up z", 2).err, Contains("--up z is only for"));
   project.edit("m.yaml", "table.d", "../table.d");
-  CHECK_THAT(project.run(batch, 2).err, Contains("leaves the output folder"));
+  CHECK_THAT(project.run(words, 2).err, Contains("leaves the output folder"));
 }
 
 TEST_CASE("a batch goes into one file, which is written only when it must and can be") {

@@ -247,6 +247,11 @@ std::optional<JointError> tolerance_for_noise(const Comparison& comparison) {
   return std::nullopt;
 }
 
+std::string noise_advice(const JointError& tolerance) {
+  return fmt::format("this looks like the noise of a re-export, which --position {} --rotation {} allows",
+                     tolerance.position, tolerance.rotation);
+}
+
 JsonObject comparison_json(const Comparison& comparison) {
   const auto joint_json = [&](int joint) { return joint < 0 ? JsonValue() : comparison.joint_name(joint); };
   const auto peak_json = [&](const Peak& peak, const Measure& measure) -> JsonValue {

@@ -14,6 +14,7 @@ void describe_events(const std::vector<RecordedEvent>& events, const std::string
 
 // If nothing differs by more than the rounding of another export: a tolerance that allows that.
 std::optional<JointError> tolerance_for_noise(const Comparison& comparison);
+std::string noise_advice(const JointError& tolerance);  // with the options of `diff`
 
 JsonObject comparison_json(const Comparison& comparison);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -45,29 +46,42 @@ TakePairs::TakePairs(const TakeNames& of_a, const TakeNames& of_b) {
 TakesDifference compare_takes(const AnimationFile& a, const AnimationFile& b, const TakePairs& pairs,
                               const CompareOptions& options) {
   TakesDifference all{.lines = {""}};
-  TakeNames changed;
+  TakeNames changed, noisy;
+  JointError noise;
   JsonList takes;
+  int shown_rank = -1;
   for (const auto& [in_a, in_b] : pairs.shared) {
     Comparison comparison = compare(align(a.read(in_a), b.read(in_b)), options);
     takes.emplace_back(comparison_json(comparison).add("name", in_a));
-    const bool differs = !comparison.same();
-    if (differs) {
+    const std::optional<JointError> enough = tolerance_for_noise(comparison);
+    const int rank = comparison.same() ? 0 : enough ? 1 : 2;
+    if (enough) {
+      noisy.push_back(in_a);
+      if (enough->exceeds(noise)) noise = *enough;
+    } else if (!comparison.same()) {
       changed.push_back(in_a);
       const std::vector<std::string> lines = describe(comparison);
       all.lines.push_back(fmt::format("\"{}\": {}", in_a, lines[0]));
       for (size_t i = 1; i < lines.size(); ++i) all.lines.push_back(fmt::format("  {}", lines[i]));
     }
-    if (!all.shown || (differs && changed.size() == 1)) all.shown = std::move(comparison);
+    if (rank > shown_rank) all.shown = std::move(comparison);
+    shown_rank = std::max(shown_rank, rank);
+  }
+  if (!noisy.empty()) {
+    all.lines.push_back(
+        fmt::format("{}{}; {}", changed.empty() ? "" : "also differing: ", listed(noisy, 8), noise_advice(noise)));
   }
   for (const int i : {0, 1}) {
     if (!pairs.only[i].empty())
       all.lines.push_back(fmt::format("takes only in {}: {}", (i == 0 ? a : b).name(), listed(pairs.only[i])));
   }
   const bool has_lone_takes = !pairs.only[0].empty() || !pairs.only[1].empty();
-  all.same = changed.empty() && !pairs.shared.empty() && (options.shared_only || !has_lone_takes);
+  all.same = changed.empty() && noisy.empty() && !pairs.shared.empty() && (options.shared_only || !has_lone_takes);
   const std::string count = counted(static_cast<int64_t>(pairs.shared.size()), "take");
   if (all.same) {
     all.lines[0] = fmt::format("{}: {}", options.tolerance.exact() ? "the same" : "within tolerance", count);
+  } else if (changed.empty() && !noisy.empty()) {
+    all.lines[0] = fmt::format("{} of {} differ slightly", noisy.size(), count);
   } else if (changed.empty()) {
     all.lines[0] = fmt::format("the files have other takes, and {} in common", count);
   } else {
@@ -76,8 +90,12 @@ TakesDifference compare_takes(const AnimationFile& a, const AnimationFile& b, co
   const auto side = [&](const AnimationFile& file, int i) {
     return JsonObject{{"file", file.name()}, {"only", JsonObject{{"takes", json_list(pairs.only[i])}}}};
   };
-  all.json = readable_json(JsonObject{
-      {"same", all.same}, {"changed", json_list(changed)}, {"takes", takes}, {"a", side(a, 0)}, {"b", side(b, 1)}});
+  all.json = readable_json(JsonObject{{"same", all.same},
+                                      {"changed", json_list(changed)},
+                                      {"noise", json_list(noisy)},
+                                      {"takes", takes},
+                                      {"a", side(a, 0)},
+                                      {"b", side(b, 1)}});
   return all;
 }
 

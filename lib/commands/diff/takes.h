@@ -17,7 +17,7 @@ struct TakesDifference {
   bool same = true;
   std::vector<std::string> lines;  // the first sums it up; a changed take's further lines are indented
   std::string json;
-  std::optional<Comparison> shown;  // the first take that differs, or else the first
+  std::optional<Comparison> shown;  // the first take that has changed, or else that differs, or else the first
 };
 
 TakesDifference compare_takes(const AnimationFile& a, const AnimationFile& b, const TakePairs& pairs,

@@ -1,4 +1,4 @@
-foreach(folder common godot/files unity/files)
+foreach(folder common godot/files unity)
   add_subdirectory(${folder})
 endforeach()
-posebake_layer(USES engines/common)
+posebake_layer(USES engines/common engines/unity)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "engines/unity/unity.h"
 
 namespace posebake {
 
@@ -17,7 +18,7 @@ std::vector<Engine> with_node_types_added(std::vector<Engine> engines) {
 
 const std::vector<Engine>& all_engines() {
   static const std::vector<Engine> engines = with_node_types_added({
-      // One row for each engine.
+      {"Unity", {".controller", ".overridecontroller"}, read_unity_graph, unity_node_types()},
   });
   return engines;
 }

@@ -94,6 +94,7 @@ class Scene {
   std::vector<std::filesystem::path> files;  // `path`, and the buffers that poses come from
   Warnings import_warnings;
   std::map<std::string, int> stated_roles;  // the joints that the file itself names for a humanoid's roles
+  std::map<int, double> folded_scales;      // by root joint: a scale of the file's that went into the lengths below
 };
 
 }  // namespace posebake

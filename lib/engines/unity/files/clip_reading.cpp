@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "base/time.h"
 #include "engines/unity/files/clip_source.h"
 #include "engines/unity/files/model_ids.h"
@@ -131,16 +130,12 @@ class ModelClipList {
   std::vector<Entry> entries_;
 };
 
-size_t take_of(const ModelClipList::Entry& entry, const Scene& model) {
-  std::vector<std::string> names;
-  names.reserve(model.takes.size());
-  for (const TakeInfo& take : model.takes) names.push_back(take.name);
-  const size_t take = std::find(names.begin(), names.end(), entry.take) - names.begin();
-  if (take < names.size()) return take;
-  if (entry.take.empty() && !names.empty()) return 0;
-  entry.settings["takeName"].fail(
-      fmt::format("the clip \"{}\" is cut from a take \"{}\", which its model lacks", entry.name, entry.take),
-      suggestion(entry.take, names, "takes"));
+// Settings outlast the takes of a model that is exported again, and Unity then makes no clip of them.
+std::optional<size_t> take_of(const ModelClipList::Entry& entry, const Scene& model) {
+  for (size_t take = 0; take < model.takes.size(); ++take) {
+    if (entry.take.empty() || model.takes[take].name == entry.take) return take;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -168,11 +163,12 @@ std::optional<AnimationClip> read_model_clip(Project& project, const std::filesy
     throw Error(settings.place(), fmt::format("a package imports this model, and does not say which clip is {}", id),
                 "in Unity, duplicate the clip into a .anim file and play that");
   }
-  if (entry == nullptr) return std::nullopt;
+  const std::optional<size_t> index = entry != nullptr ? take_of(*entry, *source.model) : std::nullopt;
+  if (!index) return std::nullopt;
   const Property& own = entry->settings;
   AnimationClip clip{entry->name, own ? own["name"].place() : Place::of_file(path.string())};
   if (settings) source.file = settings.file().shared_from_this();
-  source.take = take_of(*entry, *source.model);
+  source.take = *index;
   source.has_lone_root = has_lone_root(*source.model, settings);
 
   const TakeInfo& take = source.model->takes[source.take];
@@ -200,7 +196,8 @@ std::optional<AnimationClip> read_model_clip(Project& project, const std::filesy
   return clip;
 }
 
-AnimationClip read_text_clip(const Object& object, std::shared_ptr<const ClipSource> reference_clip, Warnings& warnings) {
+AnimationClip read_text_clip(const Object& object, std::shared_ptr<const ClipSource> reference_clip,
+                             Warnings& warnings) {
   const ClipSettings settings{object["m_AnimationClipSettings"], true};
   ClipSource source{object.file().path(), object.file().shared_from_this(), object};
   AnimationClip clip{object.name(), object.place()};

@@ -53,7 +53,8 @@ MaskWeights mask_weights(const Property& mask, const Figure& figure, const Human
     if (path.empty()) weights.root_motion = is_on;
     const int joint = figure.paths.find(path).value_or(-1);
     if (joint < 0) continue;
-    weights.joints[joint] = is_on ? 1 : 0;
+    // Importing a skeleton again lists its paths twice.
+    if (is_on) weights.joints[joint] = 1;
     is_listed[joint] = true;
   }
   if (body == nullptr) return weights;

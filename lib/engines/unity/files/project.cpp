@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "engines/unity/files/root_scale.h"
 #include "formats/scene/source_space.h"
 #include "platform/input_file.h"
 
@@ -33,8 +34,7 @@ fs::path top_folder_of(const fs::path& folder) {
 
 }  // namespace
 
-Project::Project(const EngineRequest& request)
-    : request_(request), working_folder_(fs::current_path()) {
+Project::Project(const EngineRequest& request) : request_(request), working_folder_(fs::current_path()) {
   const auto make = [] { return std::make_shared<const AssetIndex>(); };
   index_ = request.once ? std::static_pointer_cast<const AssetIndex>(request.once("unity assets", make)) : make();
   const fs::path own_folder = whole_path(request.file).parent_path(), top = top_folder_of(own_folder);
@@ -89,13 +89,16 @@ Diagnostic Project::not_found(const Property& reference, Code code, std::string_
   const Reference target = reference.reference();
   const std::optional<fs::path> path = target.guid.empty() ? reference.file().path() : find(target.guid);
   if (path) {
-    return {code, reference.place(),
-            fmt::format("{} is no longer in {}: nothing there has the id {}", what, path->filename().string(), target.id),
-            "assign it again in Unity"};
+    return {
+        code, reference.place(),
+        fmt::format("{} is no longer in {}: nothing there has the id {}", what, path->filename().string(), target.id),
+        is_model(*path) ? "assign it again in Unity, or export the model with the take that it was cut from"
+                        : "assign it again in Unity"};
   }
-  return {code, reference.place(), fmt::format("{} is not found: no asset has the GUID {}", what, shortened(target.guid)),
-          is_in_project_ ? "restore it with its .meta, or add its folder with --search-path, as for Library/PackageCache"
-                         : "this file is under no Assets folder: name the project's with --search-path"};
+  return {
+      code, reference.place(), fmt::format("{} is not found: no asset has the GUID {}", what, shortened(target.guid)),
+      is_in_project_ ? "restore it with its .meta, or add its folder with --search-path, as for Library/PackageCache"
+                     : "this file is under no Assets folder: name the project's with --search-path"};
 }
 
 std::string Project::script_name(const Property& reference) {
@@ -135,7 +138,7 @@ std::shared_ptr<const Scene> Project::model(const fs::path& path) {
     throw Error(Place::of_file(path.string()), "Unity has another program convert this file, and posebake cannot",
                 "export it as FBX, and use that in Unity");
   }
-  const std::shared_ptr<const Scene> stated = request_.import(path);
+  const std::shared_ptr<const Scene> stated = with_root_scales(request_.import(path));
   const Property meshes = import_settings(path)["meshes"];
   const double factor = meshes["globalScale"].number(1);
   if (factor < 1e-9 || factor > 1e9) meshes["globalScale"].fail("this scale factor cannot be used", "make it positive");

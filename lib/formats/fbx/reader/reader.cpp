@@ -23,7 +23,12 @@ class FbxScene : public Scene {
     metres_per_unit = contents_.settings.metres_per_unit;
     up_axis = contents_.settings.up_axis;
     skeleton = contents_.skeleton;
-    for (const Node& node : contents_.nodes) top_nodes += node.parent < 0;
+    for (const Node& node : contents_.nodes) {
+      if (node.parent >= 0) continue;
+      ++top_nodes;
+      const int joint = contents_.joint_of(*node.object);
+      if (joint >= 0 && node.unit_scale != 1) folded_scales[joint] = node.unit_scale;
+    }
     for (const TakeSpan& span : contents_.takes) takes.emplace_back(span.info).start = span.start;
     notes.non_bones = non_bone_joints(contents_.scene_nodes, contents_.joint_of_node, skeleton);
     skeleton_corrections = corrections_of_rest(contents_);

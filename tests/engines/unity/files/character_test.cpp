@@ -95,7 +95,8 @@ TEST_CASE("a mask weighs joints by path, from the model's one top node if it has
   work.model("Assets/Hero.fbx", 2).top_nodes = lone_root ? 1 : 2;
   work.asset("Assets/A.mask", 3,
              fmt::format("--- !u!319 &31900000\nAvatarMask:\n  m_Elements:\n  - m_Path: \n    m_Weight: 0\n"
-                         "  - m_Path: {}Hips\n    m_Weight: 1\n  - m_Path: Gone\n    m_Weight: 1\n",
+                         "  - m_Path: {0}Hips\n    m_Weight: 1\n  - m_Path: {0}Hips\n    m_Weight: 0\n  - m_Path: "
+                         "Gone\n    m_Weight: 1\n",
                          lone_root ? "" : "Rig/"));
   work.open({reference(31900000, 3), reference(31900000, 4)});
   const MaskWeights mask = work.cast("Assets/Hero.fbx").mask(work.uses[0]).value();

@@ -1,4 +1,6 @@
 #include "engines/unity/files/model_ids.h"
+#include "engines/unity/files/text_curves.h"
+#include "formats/import.h"
 #include "support/humanoids.h"
 #include "workspace.h"
 
@@ -54,6 +56,7 @@ TEST_CASE("each kind of clip id finds its clip, and a stored one comes before a 
   CHECK(name_of(listed_clips, hashed_id("AnimationClip", "B", 1)) == "B");
   CHECK(name_of(listed_clips, 7400002) == "B");
   CHECK(name_of(listed_clips, 56) == "none");
+  CHECK(name_of(listed_clips + "    - {name: C, takeName: Gone, internalID: 56}\n", 56) == "none");
   CHECK(name_of("", hashed_id("AnimationClip", "T")) == "T");
   CHECK(name_of("", hashed_id("AnimationClip", "jog"), "Assets/Hero@jog.fbx") == "jog");
   CHECK(name_of("  importAnimation: 0\n", hashed_id("AnimationClip", "T")) == "none");
@@ -121,6 +124,43 @@ TEST_CASE("a model's scale factor and a clip's own mask are honoured") {
   CHECK(work.character->skeleton().joints[2].rest.translation.y == Approx(5));
   CHECK(take.joints[1].translation.at(2)[0] == Approx(10));
   CHECK(take.joints[2].rotation.empty());
+}
+
+TEST_CASE("a root's scale that the FBX reader folded away is put back, as Unity's own files have it") {
+  Workspace work;
+  add_slider(work, "").folded_scales = {{0, 100}};
+  const Take take = work.play();
+  const Scene& scene = *work.graph.scenes.begin()->second;
+  CHECK(scene.skeleton.joints[0].rest == Transform{{0, 1, 0}, {}, {100, 100, 100}});
+  CHECK(near(scene.skeleton.joints[2].rest.translation, {0, 0.01, 0}));
+  CHECK(near(to_vec3(take.joints[1].translation.at(2)), {0.02, 0.01, 0}));
+  CHECK(scene.model(work.graph.warnings, work.graph.files).meshes[0].bones[0].inverse_bind.x.x == Approx(0.01));
+}
+
+TEST_CASE("a real model has the transforms that Unity stored for its avatar", "[shared]") {
+  if (!posebake::test::have_shared()) return;
+  const std::filesystem::path file = posebake::test::shared_path(
+      "engines/unity/projects/mappers-peak/Assets/Features/Player/Kenney Character Assets/Animations/run.fbx");
+  EngineRequest request{file};
+  request.import = [](const std::filesystem::path& path) { return import_scene(path); };
+  Project project(request);
+  const std::shared_ptr<const Scene> model = project.model(file);
+  const std::vector<Property> stored = project.import_settings(file)["humanDescription"]["skeleton"].items();
+  CHECK(model->top_nodes == 1);
+  CHECK(model->skeleton.joints[0].rest.scale.x == Approx(stored.at(0)["scale"]["x"].number()));
+  // Unity stored a T pose, so only the bones that it did not move or turn are as in the file.
+  int same = 0;
+  for (const Property& bone : stored) {
+    const Transform& rest = model->skeleton.joints[std::max(0, model->skeleton.find_joint(bone["name"].text()))].rest;
+    const auto vector_of = [&](const char* key) {
+      return Vec3{bone[key]["x"].number(), bone[key]["y"].number(), bone[key]["z"].number()};
+    };
+    const Vec3 axis = vector_of("rotation");
+    const Quat turn = normalized(right_handed(Quat{axis.x, axis.y, axis.z, bone["rotation"]["w"].number()}));
+    same += length(right_handed(vector_of("position")) - rest.translation) < 1e-7 &&
+            angle_between(turn, rest.rotation) < 1e-3;
+  }
+  CHECK(same >= 30);
 }
 
 TEST_CASE("a clip that is not found or cannot be read stands in, and says why") {

@@ -1,4 +1,4 @@
-foreach(folder common godot/files unity)
+foreach(folder common godot unity)
   add_subdirectory(${folder})
 endforeach()
-posebake_layer(USES engines/common engines/unity)
+posebake_layer(USES engines/common engines/godot engines/unity)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "engines/godot/godot.h"
 #include "engines/unity/unity.h"
 
 namespace posebake {
@@ -18,6 +19,7 @@ std::vector<Engine> with_node_types_added(std::vector<Engine> engines) {
 
 const std::vector<Engine>& all_engines() {
   static const std::vector<Engine> engines = with_node_types_added({
+      {"Godot", {".tscn", ".scn"}, read_godot_graph, godot_node_types(), godot_graphs_in},
       {"Unity", {".controller", ".overridecontroller"}, read_unity_graph, unity_node_types()},
   });
   return engines;

@@ -43,7 +43,8 @@ Findings warning_findings(const Graph& graph, const Warnings& warnings) {
   for (const Diagnostic& warning : warnings) {
     // `check_usage` reports these, with their clip's `silence`.
     if (warning.code == "unbound-channel") continue;
-    out.add("load-warning", {}, {warning.place, warning.message, warning.remedy});
+    out.add(warning.code == "missing-clip" ? warning.code : "load-warning", {},
+            {warning.place, warning.message, warning.remedy});
   }
   return out.take();
 }

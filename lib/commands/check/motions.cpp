@@ -12,9 +12,11 @@ namespace posebake {
 namespace {
 
 // The furthest that a joint turns, moves and grows between two poses.
-std::array<Farthest, 3> leap_between(const Body& body, const LocalPose& a, const LocalPose& b) {
+std::array<Farthest, 3> leap_between(const Body& body, const PoseSource& source, const LocalPose& a,
+                                     const LocalPose& b) {
   std::array<Farthest, 3> leap;
   for (int joint = 0; joint < body.joints(); ++joint) {
+    if (source.share_of(joint) == 0) continue;
     if (a[joint].rotation != b[joint].rotation)
       leap[0].consider(joint, angle_between(a[joint].rotation, b[joint].rotation));
     leap[1].consider(joint, body.shift(a, b, joint));
@@ -27,8 +29,10 @@ void find_seam(const Body& body, const GraphClip& clip, const std::vector<const 
   // A loop that leaves out its last frame jumps by one frame of its own, which at 24 a second is more than 1/30 s.
   constexpr double step_seconds = 1.0 / 30, allowance = 1.3;
   const double unseen[] = {1, 0.003 * body.size, 0.01};
+  const Node& player = *players[0];
+  const PoseSource& source = player.about.clips[std::ranges::find(player.clips, &clip) - player.clips.begin()];
   LocalPose before = body.pose_of(clip, 0);
-  const std::array<Farthest, 3> seam = leap_between(body, before, body.pose_of(clip, clip.duration));
+  const std::array<Farthest, 3> seam = leap_between(body, source, before, body.pose_of(clip, clip.duration));
   double usual[3] = {};
   const auto first_excess = [&] {
     int kind = 0;
@@ -38,7 +42,7 @@ void find_seam(const Body& body, const GraphClip& clip, const std::vector<const 
   const double step = std::max(step_seconds, clip.duration / 100'000);
   for (int i = 1; first_excess() < 3 && !reached((i - 1) * step, clip.duration); ++i) {
     LocalPose pose = body.pose_of(clip, i * step);
-    const std::array<Farthest, 3> leap = leap_between(body, before, pose);
+    const std::array<Farthest, 3> leap = leap_between(body, source, before, pose);
     for (int kind = 0; kind < 3; ++kind) usual[kind] = std::max(usual[kind], leap[kind].amount);
     before = std::move(pose);
   }

@@ -1,0 +1,1 @@
+posebake_layer(USES graph)

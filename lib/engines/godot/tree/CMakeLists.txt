@@ -1,0 +1,1 @@
+posebake_layer(USES engines/common engines/godot/files)

@@ -81,6 +81,18 @@ std::vector<std::string> causes_among(const Symptoms& differ, const std::optiona
   return {differ.curves.empty() ? "other poses" : fmt::format("curve \"{}\"", differ.curves[0].name)};
 }
 
+PoseDifference pose_difference_of(const Comparison& comparison) {
+  const int64_t frame = comparison.ranges[0].first;
+  return {comparison.ranges, {frame, frame}, comparison.partners[comparison.origin]};
+}
+
+// A file that is exported again for the sake of one take has noise in all the others, which are not to blame.
+PoseDifference poses_beyond_noise(const Comparison& comparison) {
+  if (!comparison.options.tolerance.exact()) return pose_difference_of(comparison);
+  const Comparison coarse = compare(AlignedPair(comparison), {{most_noise}});
+  return pose_difference_of(coarse.ranges.empty() ? comparison : coarse);
+}
+
 void find_causes(const Comparison& comparison, bool same_ticks, GoldenDifference& difference) {
   if (const std::optional<JointError> noise = same_ticks ? tolerance_for_noise(comparison) : std::nullopt) {
     difference.causes = {
@@ -89,10 +101,7 @@ void find_causes(const Comparison& comparison, bool same_ticks, GoldenDifference
     difference.lines.push_back(difference.causes[0]);
     return;
   }
-  if (!comparison.ranges.empty()) {
-    const int64_t frame = comparison.ranges[0].first;
-    difference.poses = {comparison.ranges, {frame, frame}, comparison.partners[comparison.origin]};
-  }
+  if (!comparison.ranges.empty()) difference.poses = poses_beyond_noise(comparison);
   const auto& [a, b] = comparison.only;
   const bool same_rig =
       a.joints.empty() && b.joints.empty() && a.curves.empty() && b.curves.empty() && comparison.reparented.empty();

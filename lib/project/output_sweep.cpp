@@ -53,7 +53,8 @@ std::optional<std::vector<Value>> swept_outputs(const Value& written, std::span<
                                                 Importing& importing) {
   const auto outline = importing.outline(find_graph(graphs[0], importing.search_paths), keys);
   for (const char* key : {"inputs", "constants"}) {
-    if (names_under(outline->document(), key).contains("output")) return std::nullopt;
+    const Value* declared = outline->document().find(key);
+    if (declared != nullptr && declared->is_map() && declared->find("output") != nullptr) return std::nullopt;
   }
   std::vector<Value> poses;
   std::set<std::string> seen;

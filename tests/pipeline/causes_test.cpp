@@ -74,6 +74,11 @@ output:
     project.edit("g.yaml", "0.5", "0.6");
     CHECK_THAT(causes(), Contains("the time of") && !Contains(".bvh"));
   }
+  SECTION("a change after noise") {
+    project.write("turn.bvh", turning_clip(60.0005));
+    project.write("ref.bvh", turning_clip(20));
+    CHECK_THAT(causes(), Contains("ref.bvh") && !Contains("turn.bvh"));
+  }
   SECTION("a reference") {
     project.write("ref.bvh", turning_clip(20));
     CHECK_THAT(causes(), Contains("ref.bvh") && !Contains("turn.bvh"));

@@ -237,14 +237,11 @@ std::optional<JointError> tolerance_for_noise(const Comparison& comparison) {
   const bool only_values_differ = comparison.reparented.empty() && !comparison.rates_differ &&
                                   (comparison.options.shared_only || (a.empty() && b.empty()));
   if (!only_values_differ || (comparison.ranges.empty() && comparison.curves.empty())) return std::nullopt;
-  constexpr double distance = 0.0001;
-  const auto is_large = [&](const CurveDifference& curve) { return curve.error > distance; };
-  if (std::ranges::any_of(comparison.curves, is_large)) return std::nullopt;
+  const auto is_large = [](const CurveDifference& curve) { return curve.error > most_noise.position; };
   const JointError worst{comparison.position.error, comparison.rotation.error, comparison.scale.error};
-  for (const double degrees : {0.01, 0.05}) {
-    if (const JointError limit{distance, degrees, distance}; !worst.exceeds(limit)) return limit;
-  }
-  return std::nullopt;
+  if (worst.exceeds(most_noise) || std::ranges::any_of(comparison.curves, is_large)) return std::nullopt;
+  constexpr JointError usual{most_noise.position, 0.01, most_noise.scale};
+  return worst.exceeds(usual) ? most_noise : usual;
 }
 
 std::string noise_advice(const JointError& tolerance) {

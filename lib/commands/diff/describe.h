@@ -12,6 +12,9 @@ std::vector<std::string> describe(const Comparison& comparison);
 void describe_events(const std::vector<RecordedEvent>& events, const std::string& side,
                      std::vector<std::string>& lines);
 
+// The most that the rounding of another export is taken to do.
+constexpr JointError most_noise{0.0001, 0.05, 0.0001};
+
 // If nothing differs by more than the rounding of another export: a tolerance that allows that.
 std::optional<JointError> tolerance_for_noise(const Comparison& comparison);
 std::string noise_advice(const JointError& tolerance);  // with the options of `diff`

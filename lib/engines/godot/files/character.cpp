@@ -84,6 +84,7 @@ class CharacterReader {
     MemoryBudget(tree_.place, "its clips").spend(animations_.size(), rig.pose.size() + rig.skeleton.curves.size());
     for (const auto& [name, animation] : animations_) add_clip(name, animation, rig);
     set_rests();
+    if (character_.whole && !unbound_tracks_.empty()) warn_of_unbound_tracks();
     character_.other_tracks.assign(other_tracks_.begin(), other_tracks_.end());
     if (rig.pose.empty() && character_.whole) {
       lacks({"missing-skeleton", tree_.place, "this tree's clips move no bone and no 3D node",
@@ -243,7 +244,7 @@ class CharacterReader {
                        std::vector<bool>(rig.skeleton.curves.size()),
                        {}};
     BoundClip bound{animation, {}, animation->warnings};
-    std::set<std::string> unbound, left_out, angles;
+    std::set<std::string> left_out, angles;
     for (const AnimationTrack& track : animation->tracks) {
       const NodePart target = target_of(track);
       const bool poses = track.kind <= AnimationTrack::blend_shape;
@@ -255,7 +256,10 @@ class CharacterReader {
       }
       if (target.first) other_tracks_.insert(track.path);
       if (!track.enabled) continue;
-      if (poses) unbound.insert(track.path);
+      if (poses) {
+        unbound_tracks_.insert(track.path);
+        unbound_clips_.insert(name);
+      }
       if (!target.first) continue;
       if (track.kind == AnimationTrack::other) left_out.insert(track.path);
       for (const auto& [time, method] : track.calls) {
@@ -263,23 +267,30 @@ class CharacterReader {
         clip.events.push_back({method.empty() ? player.substr(player.starts_with('%')) : method, time, track.path});
       }
     }
-    const auto warn = [&](Code code, const std::set<std::string>& paths, const char* what, const char* remedy) {
+    const auto warn = [&](const std::set<std::string>& paths, const char* what, const char* remedy) {
       if (!paths.empty())
-        bound.warnings.push_back({code, clip.place,
+        bound.warnings.push_back({"not-honoured", clip.place,
                                   fmt::format("\"{}\" {}: {}", name, what, listed({paths.begin(), paths.end()}, 8)),
                                   remedy});
     };
-    warn("unbound-channel", unbound, "animates what the scene lacks",
-         "Godot skips these too; check `root_node` and the names");
-    warn("not-honoured", left_out, "has tracks that are left out",
-         "poses come from one 3D or blend shape track for each channel");
-    warn("not-honoured", angles, "has angles that Godot blends one by one, and that are blended here as rotations",
+
+    warn(left_out, "has tracks that are left out", "poses come from one 3D or blend shape track for each channel");
+    warn(angles, "has angles that Godot blends one by one, and that are blended here as rotations",
          "a clip by itself is not affected; use a 3D rotation track for the same blends");
     std::stable_sort(clip.events.begin(), clip.events.end(),
                      [](const auto& a, const auto& b) { return a.time < b.time; });
     scene_->takes.push_back({name, clip.length});
     scene_->clips.push_back(std::move(bound));
     character_.clips.push_back(std::move(clip));
+  }
+
+  // One for all, since a library that was made for another rig has the same tracks in every clip.
+  void warn_of_unbound_tracks() {
+    project_.warnings.push_back(
+        {"unbound-channel", tree_.place,
+         fmt::format("the scene lacks {}, animated in {}", listed({unbound_tracks_.begin(), unbound_tracks_.end()}, 8),
+                     listed({unbound_clips_.begin(), unbound_clips_.end()}, 3)),
+         "Godot skips these tracks too; check `root_node` and the names"});
   }
 
   void set_rests() {
@@ -298,7 +309,7 @@ class CharacterReader {
   std::optional<std::vector<const PlacedNode*>> skeletons_;
   std::map<std::pair<std::string, int>, const AnimationTrack*> reset_tracks_;  // by path and kind
   std::map<std::string, std::shared_ptr<const Animation>> animations_;
-  std::set<std::string> started_, other_tracks_;
+  std::set<std::string> started_, other_tracks_, unbound_tracks_, unbound_clips_;
   std::shared_ptr<CharacterScene> scene_ = std::make_shared<CharacterScene>();
   Character character_;
 };

@@ -139,22 +139,22 @@ const Variant* Properties::find(std::string_view name) const {
 
 bool Properties::boolean(std::string_view name, bool otherwise) const {
   const Variant* value = find(name);
-  return value ? value->boolean() : otherwise;
+  return value && !value->is_nil() ? value->boolean() : otherwise;
 }
 
 double Properties::number(std::string_view name, double otherwise) const {
   const Variant* value = find(name);
-  return value ? value->number() : otherwise;
+  return value && !value->is_nil() ? value->number() : otherwise;
 }
 
 int Properties::integer(std::string_view name, int least, int most, int otherwise) const {
   const Variant* value = find(name);
-  return value ? value->integer(least, most) : otherwise;
+  return value && !value->is_nil() ? value->integer(least, most) : otherwise;
 }
 
 std::string Properties::text(std::string_view name, std::string_view otherwise) const {
   const Variant* value = find(name);
-  return value ? value->text() : std::string(otherwise);
+  return value && !value->is_nil() ? value->text() : std::string(otherwise);
 }
 
 }  // namespace posebake::godot

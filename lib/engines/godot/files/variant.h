@@ -105,6 +105,7 @@ class Properties {
   const Variant* find(std::string_view name) const;
   std::span<const Variant::Entry> all() const { return entries_; }
 
+  // `otherwise` also stands for nil, which some versions of the editor write.
   bool boolean(std::string_view name, bool otherwise) const;
   double number(std::string_view name, double otherwise) const;
   int integer(std::string_view name, int least, int most, int otherwise) const;

@@ -235,7 +235,9 @@ void draft_clips(Draft& draft, const Scene& scene, const Properties& settings) {
   const bool is_gltf = scene.format.starts_with("glTF");
   TakenNames taken;
   for (size_t i = 0; i < scene.takes.size(); ++i) {
-    DraftClip clip = named_clip(scene.takes[i].name, taken, settings.boolean("nodes/use_name_suffixes", true));
+    const bool is_unnamed = is_gltf && scene.takes[i].name == fmt::format("animation_{}", i);
+    DraftClip clip = named_clip(is_unnamed ? "Animation" : scene.takes[i].name, taken,
+                                settings.boolean("nodes/use_name_suffixes", true));
     Take take = scene.take(i, clip.warnings);
     const bool trims = settings.boolean("animation/trimming", !is_gltf);
     const double trimmed_start = is_gltf ? first_key_of(take) : 0;

@@ -160,7 +160,9 @@ std::optional<Properties> options_of(const Properties& settings, std::string_vie
   if (options) options = options->find(name);
   if (!options) return std::nullopt;
   Properties result;
-  for (const auto& [key, value] : options->entries()) result.set(key, value);
+  for (const auto& [key, value] : options->entries()) {
+    if (!value.is_nil()) result.set(key, value);
+  }
   return result;
 }
 

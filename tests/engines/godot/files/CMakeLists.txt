@@ -1,0 +1,1 @@
+posebake_test(posebake_formats zstd::libzstd_shared)

@@ -1,0 +1,2 @@
+jobs:
+  - {name: jump, graph: hero.tscn, timeline: jump.yaml}

@@ -91,7 +91,7 @@ Value fbx_twins(const Graph& graph, Importing& importing, const fs::path& scratc
       .overridden_by(Value::map({{Value::scalar("clips", {}), Value::map(clips, {})}}, {}));
 }
 
-void check_uses_everything(const Graph& graph) {
+void check_uses_everything(const Graph& graph, const Graph& clocks) {
   const std::string text = read_file(here / "everything.yaml", limits::text_file_bytes);
   for (const std::string& name : function_names()) {
     if (text.find(" " + name + "(") == std::string::npos && text.find("(" + name + "(") == std::string::npos &&
@@ -101,7 +101,8 @@ void check_uses_everything(const Graph& graph) {
   }
   for (const NodeType* type : node_types()) {
     const auto is_it = [&](const auto& node) { return node->used && node->type == type->name; };
-    if (std::none_of(graph.nodes.begin(), graph.nodes.end(), is_it))
+    if (!type->is_internal() && std::none_of(graph.nodes.begin(), graph.nodes.end(), is_it) &&
+        std::none_of(clocks.nodes.begin(), clocks.nodes.end(), is_it))
       throw Error(graph.place, fmt::format("no node is a {}", type->name));
   }
 }
@@ -110,10 +111,12 @@ Hashes own_hashes(const fs::path& scratch) {
   Importing importing;
   const ScenarioRequest request{here / "timeline.yaml"};
   const Scenario from_gltf = scenario_of(load_graph(here / "everything.yaml", importing), request);
-  check_uses_everything(*from_gltf.loaded->graph);
+  const Scenario clocks = scenario_of(load_graph(here / "clocks.yaml", importing), {here / "clocks.timeline.yaml"});
+  check_uses_everything(*from_gltf.loaded->graph, *clocks.loaded->graph);
   const Value twins = fbx_twins(*from_gltf.loaded->graph, importing, scratch);
   const Scenario from_fbx = scenario_of(load_graph(here / "everything.yaml", importing, {twins}), request);
   Hashes hashes{{"everything-from-gltf", hash_every_way(from_gltf)}, {"everything-from-fbx", hash_every_way(from_fbx)}};
+  hashes["clocks"] = hash_every_way(clocks);
   hashes["retargeted"] = hash_every_way(
       scenario_of(load_graph(top / "examples/retarget.yaml", importing), {top / "examples/locomotion.timeline.yaml"}));
   for (size_t format = 0; format < format_names.size(); ++format) {

@@ -90,8 +90,8 @@ class RuleWriter {
   void write_wait(int depth, const RuleReport& rule) {
     const Transition& leg = *rule.transition;
     if (leg.wait == Transition::Wait::exit_time) {
-      out_.add(depth, fmt::format("its exit time is {}, and the state is at {} of its length", brief(leg.exit_time),
-                                  brief(rule.played)));
+      out_.add(depth, fmt::format("its exit time is {}, and the state has played {} of its length",
+                                  brief(leg.exit_time), brief(rule.played)));
     } else if (leg.wait == Transition::Wait::end && rule.clock.time_remaining >= never) {
       out_.add(depth, "it leaves at the state's end, which is not in sight");
     } else if (leg.wait == Transition::Wait::end) {

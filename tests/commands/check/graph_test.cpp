@@ -44,6 +44,34 @@ TEST_CASE("unreachable-state") {
   CHECK(faults(machine_of({to("gate", "speed < 4"), ""}, gate)).empty());
 }
 
+TEST_CASE("a transition that waits hides no other, and goes round with none") {
+  const std::string timed = "{to: b, when: go, exit_time: 0.5},";
+  CHECK(faults(machine_of({timed + to("c", "go"), "", ""})).empty());
+  CHECK(faults(machine_of({"{to: b, exit_time: 0.9}, {to: c, when: go, exit_time: 0.5}", "", ""})).empty());
+  CHECK(faults(machine_of({timed, to("a", "go")}), "{duration: 5, curves: {go: true}}").empty());
+  CHECK_THAT(faults(machine_of({timed + "{to: c, when: go and stop, exit_time: 0.5}", "", ""})),
+             Contains("shadowed-transition"));
+  CHECK_THAT(faults(machine_of({to("c", "go") + timed, "", ""})), Contains("shadowed-transition"));
+  const Findings missed = check(machine_of({"{to: b, when: hit, exit_time: 0.5}", ""}), "triggers: {hit: [0.2]}");
+  CHECK_THAT(finding_of(missed, "never-taken").message, Contains("but it waits for its exit time"));
+}
+
+TEST_CASE("a travel reaches states, but not those that it has no way to") {
+  const std::string graph = R"(
+inputs: {goal: {type: request, options: [a, c, d]}}
+output:
+  type: state_machine
+  travel: goal
+  states:
+    a: {pose: idle, transitions: [{to: b, travel: only, bidirectional: true}]}
+    b: {pose: idle, transitions: [{to: c, travel: only, bidirectional: true}]}
+    c: idle
+    d: idle
+)";
+  CHECK(faults(graph, "{duration: 3, requests: {goal: [[0, c], [0.4, a], [0.8, c], [1.2, a], [1.6, d]]}}").empty());
+  CHECK(faults(graph + "    e: idle") == "unreachable-state");
+}
+
 TEST_CASE("constant-rule") {
   for (const char* rule : {"speed > 1 or speed <= 1", "true", "pace >= 0", "go or not go", "fast or twice <= 10",
                            "n < 1 or n > 0", "abs(speed) > -1"}) {

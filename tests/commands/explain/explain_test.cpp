@@ -49,6 +49,33 @@ TEST_CASE("explain follows a conduit, also on a tick between frames") {
   }
 }
 
+TEST_CASE("explain says what a transition waits for, and where a travel goes") {
+  const std::string graph = R"(
+inputs: {hit: {type: trigger, waits: true}, goal: {type: request, options: [c, d]}}
+output:
+  type: state_machine
+  travel: goal
+  states:
+    a: {pose: walk, transitions: [{to: b, when: hit, exit_time: 0.8, offset: 0.5, duration: 1, interruptible: false}]}
+    b: {pose: run, transitions: [{to: a, when: state_time > 0.1}, {to: c, travel: only}]}
+    c: idle
+    d: fall
+)";
+  const std::string pressed = "triggers: {hit: [0.2]}", sent = "requests: {goal: [[0.2, c]]}";
+  const std::string waiting = explained(graph, pressed, 5);
+  CHECK(says(waiting, "its rule holds, but it waits for its exit time"));
+  CHECK(says(waiting, "its exit time is 0.8, and the state has played 0.5 of its length"));
+  CHECK(says(waiting, "nothing has acted on it"));
+  CHECK(says(explained(graph, pressed, 8), "TAKEN, with a fade of 1 s, from 0.5 of its target, not interruptible"));
+  const std::string fading = explained(graph, pressed, 12);
+  CHECK(says(fading, "-> a: not taken: its rule holds, but it cannot interrupt the fade"));
+  CHECK(says(fading, "-> c: not taken: only a travel takes it"));
+  CHECK(says(explained(graph, sent, 5), "output is travelling: a -> b -> c"));
+  CHECK(says(explained(graph, sent, 12), "-> a: not taken: its rule holds, but a travel is under way"));
+  CHECK(says(explained(graph, sent, 18), "-> c: TAKEN by a travel"));
+  CHECK(says(explained(graph, "requests: {goal: [[0.2, d]]}", 3), "a travel found no path"));
+}
+
 TEST_CASE("explain gives a joint the weight of its own part of a fade") {
   CHECK(says(explained(gated_machine, "triggers: {hit: [1]}", 12, "head"), "40%  walk at 0.2 s"));
   CHECK(says(explained(gated_machine, "triggers: {hit: [1]}", 12, "hand_l"), "20%  walk at 0.2 s"));

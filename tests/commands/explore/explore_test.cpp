@@ -67,6 +67,28 @@ TEST_CASE("explore reaches every part of the examples", "[slow]") {
     check_all_reached(source_path(fmt::format("examples/{}.yaml", name)));
 }
 
+TEST_CASE("explore gets past exit times, locked fades, travels, and into poses that are samples or montages",
+          "[slow]") {
+  check_all_reached(source_path("tests/determinism/clocks.yaml"));
+  const MannequinProject project(R"(
+inputs: {press: {type: trigger, waits: true}, go: bool, hit: trigger, goal: {type: request, options: [apart]}}
+nodes:
+  inner:
+    type: state_machine
+    states: {x: {pose: idle, transitions: [{to: y, when: go and state_time > 0.5}]}, y: walk}
+output:
+  type: state_machine
+  travel: goal
+  states:
+    a: {pose: walk, transitions: [{to: b, when: press, exit_time: 0.3}, {to: c, exit_time: 7.5}]}
+    b: {pose: melee, transitions: [{to: d, when: press, exit_time: 0.6, duration: 2, interruptible: false}, {to: a, exit_time: 1}]}
+    c: {pose: {type: slot, source: idle, montages: {m: {pose: inner, play: hit, loop: true}}}}
+    d: {pose: run, transitions: [{to: a, when: hit}]}
+    apart: fall
+)");
+  check_all_reached(project / "graph.yaml");
+}
+
 TEST_CASE("explore reaches every part of a real workload", "[shared][slow]") {
   if (have_shared()) check_all_reached(shared_path("workloads/shooter.yaml"));
 }

@@ -112,6 +112,7 @@ Montage::Montage(const Value::Entry& entry, NodeLoader& from) : name(entry.name(
   fields.exclusive("sections", "pose");
   if (const Value* node = fields.find("pose")) {
     pose = from.pose(*node, name);
+    from.builder.graph().has_inertia = true;
     if (pose->cached) {
       node->fail(fmt::format("\"{}\" is cached, so a montage cannot start it", pose->name),
                  "write {like: NAME, cached: false} for one with its own clock");

@@ -58,6 +58,7 @@ class Slot::Tick {
     control_.fire({EventType::montage_start, &slot_, montage.name, {}, index});
     control_.waiting_triggers.consume(montage.play);
     if (earlier == lane_.plays.end()) return begin_play(index, 0, montage.blend_in);
+    earlier->inertia.start(control_, montage.blend_in, earlier->advance.step);
     fade_in(*earlier, 0, montage.blend_in);
   }
 
@@ -119,10 +120,12 @@ class Slot::Tick {
     play.first_cue = control_.notifier().mark();
     play.section_time += dt;
     if (montage.pose != nullptr) {
+      play.inertia.advance(dt);
       const TimeScale scale(control_, speed_of(montage));
       const double weight = fades_.weight_of(play.id);
       const Visit visit = starts ? visit_.entering(weight, true) : visit_.fading(weight);
       play.advance = scale.outside(advance_from(0, control_, *montage.pose, scale.inside(visit)));
+      play.advance.step = play.inertia.blended(play.advance.step);
     } else {
       move_through_sections(play, dt, starts);
     }
@@ -298,10 +301,10 @@ const Slot::Play& Slot::Lane::play(int64_t id) const {
 }
 
 // Its pose, or its difference if it is added.
-PoseRef Slot::emit_play(Control& control, Recipe& recipe, const Play& play) const {
+PoseRef Slot::emit_play(Control& control, Recipe& recipe, Play& play) const {
   const Montage& montage = montages[play.montage];
   if (montage.pose != nullptr) {
-    const PoseRef pose = control.emit(*montage.pose, recipe);
+    const PoseRef pose = play.inertia.emit(control, recipe, control.emit(*montage.pose, recipe));
     return montage.reference ? recipe.add(montage.reference->subtract, {pose}) : pose;
   }
   if (montage.difference && montage.reference) return montage.difference->emit(recipe, *montage.reference, play.time);
@@ -309,11 +312,11 @@ PoseRef Slot::emit_play(Control& control, Recipe& recipe, const Play& play) cons
 }
 
 // The differences of each space are mixed, and added by the sum of their weights.
-PoseRef Slot::emit_added(Control& control, Recipe& recipe, const Lane& lane, PoseRef pose) const {
+PoseRef Slot::emit_added(Control& control, Recipe& recipe, Lane& lane, PoseRef pose) const {
   for (const Space space : {Space::local, Space::mesh}) {
     Mix mix(control);
     double total = 0;
-    for (const Play& play : lane.plays) {
+    for (Play& play : lane.plays) {
       const Montage& montage = montages[play.montage];
       const double weight = lane.crossfade.weight_of(play.id);
       if (weight == 0 || montage.reference->subtract.space() != space) continue;
@@ -327,7 +330,7 @@ PoseRef Slot::emit_added(Control& control, Recipe& recipe, const Lane& lane, Pos
 }
 
 PoseRef Slot::emit(Control& control, Recipe& recipe) const {
-  const Memory& memory = control.state<Memory>(*this);
+  Memory& memory = control.state<Memory>(*this);
   const auto pose_of = [&](int64_t which) {
     return which == 0 ? control.emit(*source, recipe) : emit_play(control, recipe, memory.plain.play(which));
   };
@@ -361,6 +364,7 @@ void Slot::report(Control& control, NodeReport& report) const {
       const double weight = lane->crossfade.weight_of(play.id);
       montage.pose != nullptr ? report.add_child(montage.source, weight)
                               : report.add_clip(montage.source, play.time, weight);
+      play.inertia.report(report, montage.name);
       const auto is_it = [&](const NamedNumber& each) { return each.name == montage.name; };
       if (std::none_of(report.weights.begin(), report.weights.end(), is_it)) {
         report.weights.push_back({montage.name, part_weight(control, play.montage)});

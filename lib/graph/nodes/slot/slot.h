@@ -1,6 +1,9 @@
 #pragma once
 
+#include <utility>
+
 #include "graph/fades/crossfade.h"
+#include "graph/fades/inertia.h"
 #include "graph/nodes/slot/montage.h"
 
 namespace posebake {
@@ -36,6 +39,7 @@ class Slot : public Node {
     bool announces_end = true;
     Advance advance;
     size_t first_cue = 0, end_cue = 0;
+    Inertia inertia = {};  // hides that a pose starts over
   };
 
   // Montages that fade among themselves. Source 0 of the crossfade is the slot's source, or nothing added.
@@ -44,7 +48,8 @@ class Slot : public Node {
     std::vector<Play> plays;  // in order of id
 
     const Play& play(int64_t id) const;
-    Play& current() { return const_cast<Play&>(play(crossfade.current())); }
+    Play& play(int64_t id) { return plays[&std::as_const(*this).play(id) - plays.data()]; }
+    Play& current() { return play(crossfade.current()); }
   };
 
   struct Memory {
@@ -58,8 +63,8 @@ class Slot : public Node {
 
   RuleClock clock_of(const Play& play, const Values& values) const;
   void announce_plays(Control& control, EventType event) const;
-  PoseRef emit_play(Control& control, Recipe& recipe, const Play& play) const;
-  PoseRef emit_added(Control& control, Recipe& recipe, const Lane& lane, PoseRef pose) const;
+  PoseRef emit_play(Control& control, Recipe& recipe, Play& play) const;
+  PoseRef emit_added(Control& control, Recipe& recipe, Lane& lane, PoseRef pose) const;
 
   std::vector<int> first_section_part_;  // for each montage; its own part is its index
 };

@@ -149,9 +149,9 @@ class StateMachine::Tick {
   Verdict obstacle_to(const Transition& leg, bool on_path) const {
     if (!on_path && !leg.automatic) return Verdict::needs_travel;
     if (!on_path && memory_.destination >= 0 && leg.from >= 0) return Verdict::waits_for_travel;
-    if ((on_path || !memory_.interruptible) && is_fading()) return Verdict::waits_for_fade;
-    const bool waits = leg.wait == Transition::Wait::exit_time && !memory_.progress.is_at(leg.exit_time);
-    return waits ? Verdict::waits_for_exit_time : Verdict::taken;
+    if (leg.wait == Transition::Wait::exit_time && !memory_.progress.is_at(leg.exit_time))
+      return Verdict::waits_for_exit_time;
+    return (on_path || !memory_.interruptible) && is_fading() ? Verdict::waits_for_fade : Verdict::taken;
   }
 
   // The first route that is open. A gate that several share is tried once.

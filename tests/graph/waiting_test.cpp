@@ -65,6 +65,8 @@ TEST_CASE("an exit time follows the state's heaviest player, whatever its kind a
   CHECK(leaves_on("{type: state_machine, states: {x: run2}}", "exit_time: 0.5") == Frames{10});
   CHECK(leaves_on("{type: slot, source: run1, montages: {m: {clip: run4, play: true, blend_in: 0}}}",
                   "exit_time: 0.5") == Frames{20});
+  CHECK(leaves_on("{type: slot, source: p0, montages: {m: {clip: run1, play: true, loop: true, blend_in: 0}}}",
+                  "exit_time: 1.5") == Frames{15});
   // Half of 1 s and half of 2 s make a cycle of 1.5 s.
   CHECK(leaves_on("{type: blend_space, axes: [{value: 0.5}], samples: [{clip: run1, at: 0}, {clip: run2, at: 1}]}",
                   "exit_time: 1.2") == Frames{18});

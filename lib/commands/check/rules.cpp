@@ -74,8 +74,7 @@ class MachineRules {
   }
 
   // The transitions that are tried first in one state, or in its conduit. An entry of `any` that leads to that state
-  // counts against a later one that is meant for several states, since it would be undone at once, unless a trigger
-  // is spent by then.
+  // counts against a later one that is meant for several states, since it would be undone at once.
   std::vector<int> tried_before(const Transition& transition, int state) const {
     const std::vector<int>& exits =
         transition.from_conduit ? machine_.conduits[transition.from].exits : machine_.states[state].exits;
@@ -83,8 +82,7 @@ class MachineRules {
     const bool may_be_undone = machine_.any_is_undone && transition.from < 0 && users_[transition.id].size() > 1;
     for (int id = 0; may_be_undone && id < transition.id; ++id) {
       const Transition& other = machine_.transitions[id];
-      if (other.from < 0 && !other.to_conduit && other.to == state && other.when.triggers.empty() && !other.reenters)
-        earlier.push_back(id);
+      if (other.from < 0 && !other.to_conduit && other.to == state && !other.reenters) earlier.push_back(id);
     }
     std::erase_if(earlier, [&](int id) { return !machine_.transitions[id].bars(transition); });
     return earlier;

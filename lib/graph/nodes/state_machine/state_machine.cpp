@@ -74,8 +74,9 @@ class StateMachine::Tick {
     const Advance& advance = position_of(current())->advance;
     const Phase now = advance.leader != nullptr ? advance.leader->phase(control_) : Phase{};
     Progress& progress = memory_.progress;
-    // The phase also falls when the lead passes to another player.
-    const bool wrapped = now.loops && advance.remaining == 0 && now.share < progress.phase.share;
+    // The phase also falls when the lead passes to another player. A montage that loops has no end to count down to.
+    const bool may_have_wrapped = advance.remaining == 0 || advance.remaining >= never;
+    const bool wrapped = now.loops && may_have_wrapped && now.share < progress.phase.share;
     progress =
         is_new ? Progress{0, now, now.share} : Progress{progress.laps + (wrapped ? 1 : 0), now, progress.played()};
   }

@@ -89,12 +89,14 @@ struct CycleLength {
   bool loops = false;
 };
 
-// Whether a clip that is within a tick of its end goes on backwards.
-bool turns_back(Player& player, const WeightedPlay& lead, double way) {
-  player.step();
-  const WeightedPlays past_end = plays_of_next_tick(player);
-  const WeightedPlay* from = same_play_in(past_end, lead);
-  return from != nullptr && way * seconds_played(*from, plays_of_next_tick(player)) < 0;
+// The longest step against `way` that a clip takes in the next few ticks; 0 if it takes none.
+double step_back_soon(Player& player, WeightedPlays now, const WeightedPlay& lead, double way) {
+  double back = 0;
+  for (int tick = 0; tick < 3; ++tick) {
+    const WeightedPlays before = std::exchange(now, plays_of_next_tick(player));
+    if (const WeightedPlay* from = same_play_in(before, lead)) back = std::max(back, -way * seconds_played(*from, now));
+  }
+  return back;
 }
 
 // By watching the clip's time, since rates, blends and sync all have a say in it.
@@ -110,19 +112,25 @@ CycleLength measure_cycles(const Graph& graph, const Timeline& timeline, int cou
   const WeightedPlay first = *lead;
   const double duration = first.play.clip->duration, way = seconds_played(first, now) > 0 ? 1 : -1;
   const double goal = first.loops() ? count * duration : way > 0 ? duration - first.play.time : first.play.time;
-  double step = way * seconds_played(first, now), played = step;
+  double step = way * seconds_played(first, now), played = step, back = 0;
   int64_t ticks = 1;
   for (; played + step < goal && ticks < most_probe_ticks; ++ticks) {
     const WeightedPlay from = *same_play_in(now, first);
     now = plays_of_next_tick(player);
     const double next = way * seconds_played(from, now);
-    if (next <= 0) break;
+    if (next <= 0) {
+      back = -next;
+      break;
+    }
     played += step = next;
   }
   const double seconds = (static_cast<double>(ticks) + (goal - played) / step) / probe_rate.per_second();
   if (first.loops()) return {seconds, true};
-  if (!turns_back(player, first, way)) return {count * seconds, false};
-  return {count * 2 * duration / step / probe_rate.per_second(), true};
+  back = std::max(back, step_back_soon(player, now, first, way));
+  if (back == 0) return {count * seconds, false};
+  // It loops after all: over a part of the clip, as a montage's section does, or there and back.
+  const double lap = back > 2 * step ? back + step : 2 * duration;
+  return {count * lap / step / probe_rate.per_second(), true};
 }
 
 void refuse_changing_inputs(const Graph& graph, const Timeline& timeline, const Value& cycles) {

@@ -95,6 +95,7 @@ nodes:
   mix: {type: lerp, poses: [one, two], value: a}
   over: {type: additive, base: {like: mix}, pose: back, reference: rest}
   bare: {type: additive, base: identity, pose: two, reference: rest}
+  part: {type: clip, clip: shot, time: time % 0.41}
   swing: {type: clip, clip: one, loop: ping_pong, rate: 0.7, start: 0.25}
 output: mix)");
   const auto last_frame = [&](const std::string& words, bool closes = true) {
@@ -109,6 +110,7 @@ output: mix)");
   CHECK(last_frame("1 --output bare") == 60);
   CHECK(last_frame("2 --output back") == 15);
   CHECK(last_frame("1 --output swing") == 86);  // there and back: 85.7
+  CHECK(last_frame("3 --output part") == 37);   // 36.9
   CHECK(last_frame("1 --output pose") == 0);
   CHECK(last_frame("1 --output shot") == 34);  // 33.3, and the last pose is kept
   CHECK(hip_degrees(frames_in(project, "o.glb"), 34) == Approx(60));

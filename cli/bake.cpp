@@ -41,6 +41,8 @@ int run_bake(const Arguments& arguments) {
   add(depfile, "--depfile", "d");
   add(curves, "--curves", "csv");
   add(out, "--out", format_names[static_cast<size_t>(format)]);
+  const std::vector<Output> companions = writes ? companions_of(format, outputs.back().second) : std::vector<Output>();
+  for (const Output& companion : companions) run_files().add_output(companion);
   run_files().check_outputs();
   for (const auto& [file, output] : outputs) file->emplace(run_files(), output);
   if (depfile) {
@@ -57,10 +59,11 @@ int run_bake(const Arguments& arguments) {
   {
     ProgressBar progress("frames");
     const Run run = settings.applied_to(run_of(scenario, arguments, progress));
-    if (out) report = bake_into(*out, format, run, model ? &*model : nullptr, settings.writing, sinks);
+    if (out) report = bake_into(*out, format, run, model ? &*model : nullptr, settings.writing_for(scenario), sinks);
     if (!out) bake(run, sinks);
   }
   for (const auto& [file, output] : outputs) (*file)->finish();
+  write_companions(run_files(), companions, report);
   for (const auto& [file, output] : outputs) (*file)->commit();
   print_export_report(report);
   if (hashes) print(digest_text(digest.digest()) + '\n');

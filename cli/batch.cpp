@@ -15,7 +15,7 @@ Format format_of_one_file(const Arguments& arguments) {
                             : format_by_extension(arguments.text("--into"), format_names, "add --format with");
   if (holds_takes(static_cast<Format>(format))) return static_cast<Format>(format);
   throw Error({}, fmt::format("a {} file holds only one take", format_names[format]),
-              "write glb, gltf or fbx, or a file for each job with -o");
+              "write glb, gltf, fbx or exr, or a file for each job with -o");
 }
 
 Results run_into_one_file(const Manifest& manifest, const BatchOptions& batch, const RunnerOptions& options,

@@ -159,7 +159,7 @@ class RetargetRun {
     name_takes_apart(takes, std::span(converted_).subspan(first));
     OutputFile out(run_files(), delivery.output);
     const auto write = delivery.output.format == "fbx" ? write_fbx_takes : write_glb_takes;
-    print_warnings(write(onto_->skeleton, takes, model_ ? &*model_ : nullptr, {}, out).warnings);
+    print_warnings(write(onto_->skeleton, takes, model_ ? &*model_ : nullptr, {.source = onto_->notes}, out).warnings);
     out.commit();
   }
 

@@ -194,8 +194,13 @@ Messages Run::write(const std::filesystem::path& file, Mesh mesh) const {
     RunFiles files;
     files.add_inputs(inputs);
     survey_scenes(files, data_->scenario.loaded->named_files, {});
-    OutputFile out(files, {.path = file, .format = format_names[static_cast<size_t>(format)]});
-    const ExportReport report = bake_into(out, format, data_->run(), model ? &*model : nullptr, {});
+    const Output output{.path = file, .format = format_names[static_cast<size_t>(format)]};
+    const std::vector<Output> companions = companions_of(format, output);
+    OutputFile out(files, output);
+    const ExportOptions options{.source = data_->scenario.loaded->skeleton->notes};
+    const ExportReport report = bake_into(out, format, data_->run(), model ? &*model : nullptr, options);
+    out.finish();
+    write_companions(files, companions, report);
     out.commit();
     warnings.insert(warnings.end(), report.warnings.begin(), report.warnings.end());
     return rendered(warnings);

@@ -43,8 +43,10 @@ JobResult run_job_into_folder(RunningJob& job, const Manifest& manifest, const B
   bake_with_curves(job, written, files, [&](const Run& run, std::vector<Sink*> sinks) {
     const Model* model = settings.with_mesh ? &job.model().model : nullptr;
     const ExportReport report =
-        bake_into(file.stream(), settings.format, run, model, settings.writing, std::move(sinks));
+        bake_into(file.stream(), settings.format, run, model, settings.writing_for(job.scenario()), std::move(sinks));
     job.warnings.insert(job.warnings.end(), report.warnings.begin(), report.warnings.end());
+    file.finish();
+    write_companions(files, written.of_format, report);
   });
   write_depfile(written, inputs_of(job, settings), manifest, files);
   file.commit();

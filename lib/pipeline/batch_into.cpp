@@ -118,6 +118,7 @@ class OneFileBatch {
 
   void add_outputs() {
     files_.add_output(output_);
+    for (const Output& companion : companions_of(format_, output_)) files_.add_output(companion);
     std::optional<Fields> first_keys;
     std::string first;
     std::map<std::string, std::string> job_of_take;
@@ -170,6 +171,7 @@ class OneFileBatch {
     take.joints = digest_of_joints(skeleton);
     if (&take == takes_.data()) {
       skeleton_.joints = skeleton.joints;
+      writing_ = written.settings.writing_for(job.scenario());
       if (written.settings.with_mesh) model_ = job.model().model;
     }
     bake_with_curves(job, written, files_, [&](const Run& run, std::vector<Sink*> sinks) {
@@ -227,7 +229,9 @@ class OneFileBatch {
     const std::vector<Recording> recordings = recordings_on_all_curves();
     DigestedFile file(files_, output_);
     ExportReport report =
-        write_takes(file.stream(), format_, skeleton_, recordings, model_ ? &*model_ : nullptr, first.settings.writing);
+        write_takes(file.stream(), format_, skeleton_, recordings, model_ ? &*model_ : nullptr, writing_);
+    file.finish();
+    write_companions(files_, first.of_format, report);
     Paths inputs;
     for (const PlannedTake& take : takes_) inputs.insert(inputs.end(), take.inputs.begin(), take.inputs.end());
     write_depfile(first, std::move(inputs), manifest_, files_);
@@ -247,6 +251,7 @@ class OneFileBatch {
   BatchCache cache_;
   Skeleton skeleton_;
   std::optional<Model> model_;
+  ExportOptions writing_;
   std::atomic<uint64_t> bytes_ = 0;
 };
 

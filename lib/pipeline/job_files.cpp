@@ -18,6 +18,7 @@ JobFiles::JobFiles(const Fields& keys, Format format, Output its_output, const s
                    const std::string& stamp_name)
     : settings(keys, format),
       output(std::move(its_output)),
+      of_format(companions_of(format, output)),
       stamp{.path = folder / stamps_folder / (stamp_name + ".stamp"),
             .role = "a job's record",
             .format = "stamp",
@@ -27,7 +28,7 @@ JobFiles::JobFiles(const Fields& keys, Format format, Output its_output, const s
       depfile(companion_of(keys["depfile"], folder, "a job's depfile", "d")) {}
 
 std::vector<Output> JobFiles::companions() const {
-  std::vector<Output> all;
+  std::vector<Output> all = of_format;
   if (curves) all.push_back(*curves);
   if (depfile) all.push_back(*depfile);
   return all;

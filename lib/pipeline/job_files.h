@@ -20,6 +20,7 @@ struct JobFiles {
 
   OutputSettings settings;
   Output output;
+  std::vector<Output> of_format;  // those that the output's format comes with
   Output stamp;
   std::optional<Output> curves;
   std::optional<Output> depfile;
@@ -41,6 +42,7 @@ class DigestedFile {
   DigestedFile(RunFiles& files, const Output& output);
 
   OutputFile& stream() { return stream_; }
+  void finish() { file_.finish(); }
   void commit() { file_.commit(); }
   std::string digest() const { return hasher_.wide_hex(); }
   const std::string& identity() const { return file_.identity(); }

@@ -27,6 +27,9 @@ constexpr FormatMark format_marks[] = {{"glb", "glTF", R"("generator":"posebake"
                                        {"csv", "frame,time,sockets.", ""},
                                        {"csv", "frame,time,events", ""},
                                        {"csv", "frame,time,hash", ""},
+                                       {"exr", "\x76\x2f\x31\x01", "posebake"},
+                                       {"crowd table", "{", R"("generator": "posebake")"},
+                                       {"crowd mesh", "glTF", R"("generator":"posebake")"},
                                        {"jsonl", R"({"frame":)", ""},
                                        {"json", "{", R"("plan")"},
                                        {"json", "{", R"("title": "posebake )"},
@@ -67,6 +70,7 @@ constexpr SourceExtension source_extensions[] = {{"yaml", document_kind},
                                                  {"jpeg", image_kind},
                                                  {"webp", image_kind},
                                                  {"ktx2", image_kind},
+                                                 {"exr", image_kind},
                                                  {"tga", image_kind}};
 
 // A table with a column of times, in any of the encodings that spreadsheets save.

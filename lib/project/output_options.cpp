@@ -11,8 +11,8 @@ using Shapes = OutputOption::Shapes;
 
 constexpr OutputOption output_table[] = {
     {"--format",
-     "glb|gltf|fbx|bvh|csv",
-     {"format", "'glb'|'gltf'|'fbx'|'bvh'|'csv'", "the format (default: the file's extension; in a folder, glb)"},
+     "glb|gltf|fbx|bvh|csv|exr",
+     {"format", "'glb'|'gltf'|'fbx'|'bvh'|'csv'|'exr'", "the format (default: the file's extension; in a folder, glb)"},
      Shapes::file},
     {"--take",
      "NAME",
@@ -28,6 +28,11 @@ constexpr OutputOption output_table[] = {
     {"--reduce",
      "METRES",
      {"reduce", "number", "drop keys while no joint deviates by more than this many metres"},
+     Shapes::file},
+    {"--events", nullptr, {"events", "bool", "in fbx, write the events as a property of the root bone"}, Shapes::file},
+    {"--crowd",
+     "matrices|vertices",
+     {"crowd", "'matrices'|'vertices'", "in exr, skinning matrices (default), or skinned positions and normals"},
      Shapes::file},
     {"--curves", "FILE", {"curves", "text", "also write morph weights and other named curves as csv"}, Shapes::take},
     {"--depfile", "FILE", {"depfile", "text", "list the files that were read, in Make's syntax"}, Shapes::file},
@@ -106,9 +111,17 @@ void read_pose_options(const Fields& keys, ScenarioRequest& request) {
 OutputSettings::OutputSettings(const Fields& keys, Format its_format)
     : format(its_format), with_mesh(holds_meshes(format) && !keys.flag("no_mesh", false)) {
   const bool gltf = format == Format::glb || format == Format::gltf;
-  if (asks_for_second(keys, "units", {"m", "cm"}, !gltf, "csv, fbx and bvh")) writing.units_per_metre = 100;
-  if (asks_for_second(keys, "up", {"y", "z"}, !gltf, "csv, fbx and bvh")) writing.up = UpAxis::z;
+  const bool any_space = !gltf && format != Format::exr;
+  if (asks_for_second(keys, "units", {"m", "cm"}, any_space, "csv, fbx and bvh")) writing.units_per_metre = 100;
+  if (asks_for_second(keys, "up", {"y", "z"}, any_space, "csv, fbx and bvh")) writing.up = UpAxis::z;
   in_model_space = asks_for_second(keys, "space", {"local", "model"}, format == Format::csv, "csv");
+  if (asks_for_second(keys, "crowd", {"matrices", "vertices"}, format == Format::exr, "exr"))
+    writing.crowd = CrowdTexture::vertices;
+  writing.events = keys.flag("events", false);
+  if (writing.events && !holds_takes(format)) {
+    refuse_option(keys["events"], option_name(keys["events"], "events") + " is not for csv and bvh, which hold none",
+                  "write another format, or a trace beside it");
+  }
   if (const Value* reduce = keys.find("reduce")) {
     if (!gltf && format != Format::fbx) {
       refuse_option(*reduce, option_name(*reduce, "reduce") + " is only for glb, gltf and fbx",
@@ -123,6 +136,12 @@ OutputSettings::OutputSettings(const Fields& keys, Format its_format)
   }
   if (const Value* style = keys.find("depfile_for"))
     depfile_style = static_cast<DepfileStyle>(style->choice({"make", "ninja"}, "styles"));
+}
+
+ExportOptions OutputSettings::writing_for(const Scenario& scenario) const {
+  ExportOptions options = writing;
+  options.source = scenario.loaded->skeleton->notes;
+  return options;
 }
 
 Run OutputSettings::applied_to(Run run) const {

@@ -37,6 +37,9 @@ struct OutputSettings {
 
   Run applied_to(Run run) const;
 
+  // With the notes of its skeleton's file.
+  ExportOptions writing_for(const Scenario& scenario) const;
+
   Format format;
   ExportOptions writing;
   bool with_mesh;

@@ -61,10 +61,11 @@ std::string write_and_hash(const Scenario& scenario, Format format, const fs::pa
   Paths files;
   const Model model = scenario.loaded->skeleton->model(warnings, files);
   OutputFile out(path);
-  bake_into(out, format, scenario.run(), &model, {});
+  const ExportReport report = bake_into(out, format, scenario.run(), &model, {});
   out.commit();
   Hasher hasher;
   hasher.add(read_file(path, limits::scene_file_bytes));
+  for (const std::string& companion : report.companions) hasher.add(companion);
   return hasher.wide_hex();
 }
 

@@ -11,12 +11,19 @@
 #include "formats/crowd/exr.h"
 #include "formats/gltf/writer/writer.h"
 #include "formats/scene/hierarchy.h"
+#include "platform/location.h"
 
 namespace posebake {
 namespace crowd {
 namespace {
 
 constexpr int table_format = 1;
+constexpr const char *table_suffix = ".json", *mesh_suffix = ".mesh.glb";
+
+std::filesystem::path beside(std::filesystem::path texture, const char* suffix) {
+  if (same_letters(texture.extension().string(), ".exr")) texture.replace_extension();
+  return texture += suffix;
+}
 
 // Direct3D 11 and Metal take 16384 texels a side. Writing takes three times the texture's memory.
 constexpr int64_t widest = 4096, tallest = 16384, most_texels = int64_t{1} << 25;
@@ -60,13 +67,13 @@ CrowdMesh mesh_of(const Model* model, const Skeleton& skeleton) {
 class CrowdWriter {
  public:
   CrowdWriter(const Skeleton& skeleton, std::span<const Recording> takes, const Model* model,
-              const ExportOptions& options, const CrowdFiles& files)
+              const ExportOptions& options, OutputFile& out)
       : skeleton_(skeleton),
         takes_(takes),
         model_(model),
         options_(options),
-        files_(files),
-        place_(Place::of_file(files.texture.path().string())),
+        out_(out),
+        place_(Place::of_file(out.path().string())),
         mesh_(mesh_of(model, skeleton)),
         layout_(mesh_, options.crowd, frame_count(), place_),
         image_(static_cast<int>(layout_.width()), static_cast<int>(frame_count() * layout_.rows_per_frame)) {}
@@ -85,9 +92,9 @@ class CrowdWriter {
                                     {"events", events_json(take)}});
       first += take.frames;
     }
-    write_exr(image_, files_.texture);
-    files_.table.write(readable_json(table().add("clips", std::move(clips))));
+    write_exr(image_, out_);
     ExportReport report = layout_.has_matrices ? write_skinned_mesh() : write_numbered_mesh();
+    report.companions.insert(report.companions.begin(), readable_json(table().add("clips", std::move(clips))));
     if (layout_.has_matrices) warn_of_morphs(report.warnings);
     return report;
   }
@@ -134,8 +141,8 @@ class CrowdWriter {
     JsonObject json{{"generator", "posebake"},
                     {"format", table_format},
                     {"kind", layout_.has_matrices ? "matrices" : "vertices"},
-                    {"texture", files_.texture.path().filename().string()},
-                    {"mesh", files_.mesh.path().filename().string()},
+                    {"texture", out_.path().filename().string()},
+                    {"mesh", beside(out_.path(), mesh_suffix).filename().string()},
                     {"width", image_.width},
                     {"height", image_.height},
                     {"items", layout_.items},
@@ -183,7 +190,11 @@ class CrowdWriter {
     Model model = *model_;
     model.meshes.clear();
     model.meshes.push_back(std::move(mesh));
-    return write_glb_takes(skeleton, {}, &model, options_, files_.mesh);
+    std::string bytes;
+    OutputFile glb(beside(out_.path(), mesh_suffix), [&](std::string_view part) { bytes += part; });
+    ExportReport report = write_glb_takes(skeleton, {}, &model, options_, glb);
+    report.companions.push_back(std::move(bytes));
+    return report;
   }
 
   ExportReport write_skinned_mesh() const {
@@ -237,7 +248,7 @@ class CrowdWriter {
   std::span<const Recording> takes_;
   const Model* model_;
   const ExportOptions& options_;
-  const CrowdFiles& files_;
+  OutputFile& out_;
   Place place_;
   CrowdMesh mesh_;
   Layout layout_;
@@ -247,14 +258,23 @@ class CrowdWriter {
 }  // namespace
 }  // namespace crowd
 
+// Their formats are their own, so that they replace no other JSON and no other program's glb.
+std::vector<Output> crowd_companions(const Output& texture) {
+  const Location location = Location::of_output(texture.path);
+  if (location.descriptor >= 0 || location.kind == Location::Kind::pipe || location.kind == Location::Kind::device)
+    throw Error({}, "a crowd texture is three files, and cannot go to a stream", "name a file, as in crowd.exr");
+  return {{crowd::beside(texture.path, crowd::table_suffix), "the crowd's table", "crowd table", texture.of_job},
+          {crowd::beside(texture.path, crowd::mesh_suffix), "the crowd's mesh", "crowd mesh", texture.of_job}};
+}
+
 void check_crowd_fits(const Skeleton& skeleton, const Model* model, CrowdTexture kind, int64_t frames,
                       const Place& place) {
   [[maybe_unused]] const crowd::Layout layout(crowd::mesh_of(model, skeleton), kind, frames, place);
 }
 
 ExportReport write_crowd(const Skeleton& skeleton, std::span<const Recording> takes, const Model* model,
-                         const ExportOptions& options, const CrowdFiles& files) {
-  return crowd::CrowdWriter(skeleton, takes, model, options, files).write();
+                         const ExportOptions& options, OutputFile& out) {
+  return crowd::CrowdWriter(skeleton, takes, model, options, out).write();
 }
 
 }  // namespace posebake

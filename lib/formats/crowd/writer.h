@@ -7,11 +7,8 @@
 // Crowd textures, as docs/crowds.md lays them out.
 namespace posebake {
 
-struct CrowdFiles {
-  OutputFile& texture;
-  OutputFile& table;
-  OutputFile& mesh;
-};
+// The table and the mesh that go with a texture.
+std::vector<Output> crowd_companions(const Output& texture);
 
 // Throws an Error at `place` unless there is a mesh and that many frames of it fit a texture. For a refusal before the
 // bake: `write_crowd` does the same.
@@ -19,6 +16,6 @@ void check_crowd_fits(const Skeleton& skeleton, const Model* model, CrowdTexture
                       const Place& place);
 
 ExportReport write_crowd(const Skeleton& skeleton, std::span<const Recording> takes, const Model* model,
-                         const ExportOptions& options, const CrowdFiles& files);
+                         const ExportOptions& options, OutputFile& out);
 
 }  // namespace posebake

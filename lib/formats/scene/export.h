@@ -43,6 +43,9 @@ struct Export {
 struct ExportReport {
   Warnings warnings;  // what the format could not hold
 
+  // The bytes of the files that go with this one, in the order of `companions_of`.
+  std::vector<std::string> companions = {};
+
   // Set when keys were reduced.
   int64_t keys_before = 0;
   int64_t keys_after = 0;

@@ -49,13 +49,18 @@ def take_tracks() -> list[tuple[Any, Any]]:
     return [(owner, track) for owner in owners if owner.animation_data for track in owner.animation_data.nla_tracks]
 
 
+def positions() -> dict[str, list[float]]:
+    """Where each object and bone is now, with +Y up."""
+    points = {item.name: item.matrix_world.translation for item in bpy.context.scene.objects}
+    points |= {bone.name: rig.matrix_world @ bone.head for rig in armatures() for bone in rig.pose.bones}
+    return {name: [x, z, -y] for name, (x, y, z) in points.items()}
+
+
 def write_positions(output: Path, frames: int) -> None:
-    """Writes where each object and bone is on each frame, with +Y up."""
+    """Writes the positions of each frame."""
     with output.open('w', newline='', encoding='utf-8') as file:
         rows = csv.writer(file)
         rows.writerow(['frame', 'joint', 'tx', 'ty', 'tz'])
         for frame in range(frames):
             bpy.context.scene.frame_set(frame)
-            points = {item.name: item.matrix_world.translation for item in bpy.context.scene.objects}
-            points |= {bone.name: rig.matrix_world @ bone.head for rig in armatures() for bone in rig.pose.bones}
-            rows.writerows([frame, name, x, z, -y] for name, (x, y, z) in points.items())
+            rows.writerows([frame, name, *point] for name, point in positions().items())

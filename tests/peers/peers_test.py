@@ -3,27 +3,19 @@
   python3 tests/peers/peers_test.py build/posebake [UNITTEST ARGUMENTS]
 """
 import json
-import shutil
-import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
 
+from peer_programs import DATA, HERE, TOLERANCE, TOP, needs_blender, needs_data, needs_node, run
 from positions import largest_miss
 
-HERE = Path(__file__).resolve().parent
-TOP = HERE.parent.parent
-DATA = TOP.parent / 'shared/data'
 PROGRAM = Path(sys.argv.pop(1)).resolve()
 
 FPS, FRAMES = 30, 19
-TOLERANCE = 1e-4
 REDUCE = 0.002
-
-needs_node = unittest.skipUnless(shutil.which('node') and (TOP / 'node_modules/three').exists(), 'run `npm ci` first')
-needs_blender = unittest.skipUnless(shutil.which('blender'), 'Blender is not installed')
 
 
 def one_clip(skeleton: Path, take: str = '', clip_file: Path | None = None) -> dict[str, Any]:
@@ -85,11 +77,6 @@ def every_file(baked: dict[str, list[Path]]) -> list[Path]:
     return [file for files in baked.values() for file in files]
 
 
-def run(*command: object) -> None:
-    result = subprocess.run([str(word) for word in command], capture_output=True, text=True, check=False)
-    assert result.returncode == 0, f'{command[:3]} failed:\n{result.stdout[-3000:]}{result.stderr[-3000:]}'
-
-
 def setUpModule() -> None:
     scratch = tempfile.TemporaryDirectory()
     unittest.addModuleCleanup(scratch.cleanup)
@@ -101,7 +88,7 @@ class Mannequin(Characters, unittest.TestCase):
                             'output': {'type': 'lerp', 'poses': ['run', 'turn_right'], 'value': 0.4}}}
 
 
-@unittest.skipUnless(DATA.exists(), 'the real characters in ../shared are not there')
+@needs_data
 class RealCharacters(Characters, unittest.TestCase):
     graphs = {
         'quaternius': one_clip(DATA / 'quaternius-ual/AnimationLibrary_Godot_Standard.gltf', 'Jog_Fwd_Loop'),

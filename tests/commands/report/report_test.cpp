@@ -115,6 +115,18 @@ TEST_CASE("Mermaid gets users' marks as character codes") {
   CHECK_THAT(run.out, Contains(R"(-->|"speed #62; 1<br>0.5 s"|)"));
 }
 
+TEST_CASE("a diagram that Mermaid would refuse gets a warning") {
+  const test::Scratch scratch;
+  const int poses = GENERATE(400, 501);
+  std::string graph = "include: [\"" + example_file("mannequin.yaml") + "\"]\ninputs: {which: int}\n";
+  graph += "output: {type: switch, index: which, poses: [idle";
+  for (int i = 1; i < poses; ++i) graph += ", idle";
+  scratch.write("graph.yaml", graph + "]}\n");
+  const auto run = run_posebake(scratch.folder(), {"report", "graph.yaml", "-o", "a.mmd"});
+  CHECK(run.status == 0);
+  CHECK((run.err.find("[diagram-too-large]") != std::string::npos) == (poses > 500));
+}
+
 TEST_CASE("Graphviz draws users' names as they were written") {
   const test::Scratch scratch;
   REQUIRE(run_posebake(scratch.folder(), {"report", awkward_graph(), "-o", "a.dot"}).status == 0);

@@ -1,1 +1,1 @@
-posebake_test(posebake_formats ZLIB::ZLIB)
+posebake_test(posebake_formats test_recordings ZLIB::ZLIB)

@@ -5,7 +5,7 @@ import typescript from 'typescript-eslint';
 export default [
   { ignores: ['build*/'] },
   js.configs.recommended,
-  { files: ['tests/web/scrub_bench.js'], languageOptions: { globals: globals.browser } },
+  { files: ['examples/crowd/*.js', 'tests/web/scrub_bench.js'], languageOptions: { globals: globals.browser } },
   ...typescript.configs.strict.map((config) => ({ ...config, files: ['**/*.ts'] })),
   {
     languageOptions: { globals: globals.node },

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import growth
+import unity_project
 import workloads
 import yaml
 from measure import Command, Table, output_of, peak_mb_of, seconds_of
@@ -190,6 +191,9 @@ class Bench:
     def retarget(self) -> None:
         Retargeting(self.table, self.build, self.folder).run()
 
+    def unity(self) -> None:
+        unity_project.measure(self.table, self.build / 'posebake', Path(tempfile.mkdtemp(dir=self.folder)))
+
     def growth(self) -> None:
         for name, size, make in growth.JOBS:
             large, small = (make(Path(tempfile.mkdtemp(dir=self.folder)), count) for count in (10 * size, size))
@@ -200,7 +204,7 @@ class Bench:
 
 
 def main() -> None:
-    groups = ['core', 'threads', 'peers', 'outputs', 'scaling', 'jobs', 'growth', 'retarget', 'fbx']
+    groups = ['core', 'threads', 'peers', 'outputs', 'scaling', 'jobs', 'growth', 'unity', 'retarget', 'fbx']
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--only', nargs='+', choices=groups, default=groups, help='the groups of figures to measure')
     parser.add_argument('--rounds', type=int, default=5)
@@ -213,7 +217,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options, Path(folder))
         for group in options.only:
-            if group in ('scaling', 'growth') or SHARED.exists():
+            if group in ('scaling', 'growth', 'unity') or SHARED.exists():
                 getattr(bench, group)()
             else:
                 bench.table.skip(group, 'the real characters in ../shared are not there')

@@ -9,10 +9,12 @@ using namespace posebake;
 using namespace posebake::test;
 using Catch::Contains;
 
-TEST_CASE("the tutorial works as it is written") {
-  // A YAML block is the file that the text before it last named, and a shell block is run.
+namespace {
+
+// A YAML block is the file that the text before it last named, and a shell block is run.
+Finished follow_tutorial(std::string_view page) {
   std::string script = "set -e\n", file, closing;
-  const std::string tutorial = contents(source_path("docs/tutorial.md"));
+  const std::string tutorial = contents(source_path(page));
   for (const std::string_view line : split(tutorial, '\n')) {
     if (line == "```yaml") {
       script += "cat > " + file + " <<'END'\n";
@@ -29,11 +31,24 @@ TEST_CASE("the tutorial works as it is written") {
     }
   }
   const Scratch checkout;
-  checkout.write("examples/mannequin.glb", contents(source_path("examples/mannequin.glb")));
+  std::filesystem::copy(source_path("examples"), checkout / "examples", std::filesystem::copy_options::recursive);
   std::filesystem::create_directory(checkout / "build");
   std::filesystem::create_symlink(POSEBAKE_PROGRAM, checkout / "build/posebake");
-  const Finished done = run_command(checkout.folder(), {"bash", "-c", script});
+  return run_command(checkout.folder(), {"bash", "-c", script});
+}
+
+}  // namespace
+
+TEST_CASE("the tutorial works as it is written") {
+  const Finished done = follow_tutorial("docs/tutorial.md");
   INFO(done.err);
   CHECK(done.status == 0);
   CHECK_THAT(done.out, Contains("speed > 5") && Contains("120,4,jumping,1,0") && Contains("it changed"));
+}
+
+TEST_CASE("the Unity tutorial works as it is written", "[slow]") {
+  const Finished done = follow_tutorial("docs/unity-tutorial.md");
+  INFO(done.err);
+  CHECK(done.status == 0);
+  CHECK_THAT(done.out, Contains("any-state-to-self") && Contains("it has a fault") && Contains("it changed"));
 }

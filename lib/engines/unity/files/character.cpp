@@ -63,6 +63,12 @@ void add_shapes_of(const Clips& clips, Skeleton& skeleton) {
   sort_curves(skeleton.curves);
 }
 
+// The one scene goes by the name of each file that it is made from, for messages to show. A model's bare path is left
+// to its own takes, which a graph that includes the controller may name.
+std::string name_of_file(const std::filesystem::path& path) {
+  return is_model(path) ? path.string() + " (as imported)" : path.string();
+}
+
 Value root_motion_value(const RootMotionSource& root, const Skeleton& skeleton, const Place& place) {
   std::string axes;
   for (int axis = 0; axis < 3; ++axis) axes.append(root.axes[axis] ? 1 : 0, "xyz"[axis]);
@@ -129,12 +135,13 @@ std::optional<MaskWeights> Character::mask(const Property& reference) {
   return mask_weights(*mask, scene_->figure(), scene_->body());
 }
 
-// Not the model's path, by which a graph that includes this one may name the model's own takes.
-std::string Character::scene_key() const { return project_.main_file().path().string(); }
+std::string Character::file_of(const AnimationClip& clip) const {
+  return name_of_file(clip.source ? clip.source->path : project_.main_file().path());
+}
 
 Value Character::entry_of(const AnimationClip& clip, size_t take) const {
   MapWriter entry(clip.place);
-  entry.text("file", scene_key()).text("take", scene_->takes[take].name);
+  entry.text("file", file_of(clip)).text("take", scene_->takes[take].name);
   if (scene_->body() != nullptr && clip.source && clip.source->mirrored) entry.flag("mirror", true);
   if (take != take_of_.at(clip.name)) return entry.value();
   std::vector<Value> notifies;
@@ -155,11 +162,12 @@ void Character::add_to(EngineGraph& graph) {
     entries.define(clip.name, entry_of(clip, take));
     if (const auto pose = reference_of_.find(take); pose != reference_of_.end())
       entries.define(scene_->takes[pose->second].name, entry_of(clip, pose->second));
+    graph.scenes[file_of(clip)] = scene_;
     if (clip.missing) graph.missing.push_back(*clip.missing);
   }
-  const Value own = MapWriter(place).text("skeleton", scene_key()).add("clips", entries.value()).value();
+  const Value own = MapWriter(place).text("skeleton", name_of_file(scene_->path)).add("clips", entries.value()).value();
   graph.document = graph.document.is_null() ? own : graph.document.overridden_by(own);
-  graph.scenes[scene_key()] = scene_;
+  graph.scenes[name_of_file(scene_->path)] = scene_;
   scene_->files = project_.files();
   graph.files.insert(graph.files.end(), scene_->files.begin(), scene_->files.end());
   graph.missing.insert(graph.missing.end(), missing_.begin(), missing_.end());

@@ -35,7 +35,7 @@ class Character {
   void add_to(EngineGraph& graph);
 
  private:
-  std::string scene_key() const;
+  std::string file_of(const AnimationClip& clip) const;
   Value entry_of(const AnimationClip& clip, size_t take) const;
   void warn_of_muscle_space();
 

@@ -20,6 +20,23 @@ Vec3 across_body(const Humanoid& body, const ModelPose& pose) {
   return across;
 }
 
+// A Humanoid clip has every muscle of the body, so a bone that it leaves at rest still hides the layers below.
+void key_whole_body(Take& take, const Humanoid& body, const Skeleton& skeleton) {
+  std::vector<int> bones{body.hips, body.chest, body.head};
+  for (const std::vector<int>* chain : {&body.spine, &body.neck})
+    bones.insert(bones.end(), chain->begin(), chain->end());
+  for (const Limb* limb : {&body.arms[0], &body.arms[1], &body.legs[0], &body.legs[1]})
+    bones.insert(bones.end(), {limb->girdle, limb->upper, limb->middle, limb->end, limb->tip});
+  const auto hold = [](Track& track, const Track::Value& rest) {
+    if (track.empty())
+      track = sampled_track(track.width, {}, 0, 0, 0, [&](double /*time*/, bool /*just_before*/) { return rest; });
+  };
+  for (const int bone : bones) {
+    if (bone >= 0) hold(take.joints[bone].rotation, value_of(skeleton.joints[bone].rest.rotation));
+  }
+  hold(take.joints[body.hips].translation, value_of(skeleton.joints[body.hips].rest.translation));
+}
+
 }  // namespace
 
 CharacterScene::CharacterScene(Figure figure, bool is_found, bool plays_humanoid_clips)
@@ -40,7 +57,8 @@ CharacterScene::CharacterScene(Figure figure, bool is_found, bool plays_humanoid
 size_t CharacterScene::add_clip(const AnimationClip& clip) {
   entries_.push_back({clip});
   takes.push_back({clip.name, clip.duration});
-  if (clip.source && clip.source->model) takes.back().frame_rate = clip.source->model->takes[clip.source->take].frame_rate;
+  if (clip.source && clip.source->model)
+    takes.back().frame_rate = clip.source->model->takes[clip.source->take].frame_rate;
   return takes.size() - 1;
 }
 
@@ -54,7 +72,8 @@ const Take& CharacterScene::converted(size_t index) const {
   const std::lock_guard lock(mutex_);
   const Entry& entry = entries_.at(index);
   if (entry.take) return *entry.take;
-  Take made = entry.reference_of ? convert_reference_pose(*entry.reference_of) : convert_clip(entry.clip, entry.warnings);
+  Take made =
+      entry.reference_of ? convert_reference_pose(*entry.reference_of) : convert_clip(entry.clip, entry.warnings);
   made.name = takes[index].name;
   return entry.take.emplace(std::move(made));
 }
@@ -81,8 +100,11 @@ Take CharacterScene::retargeted(const Take& take, const AnimationClip& clip, con
     throw Error(clip.place, fmt::format("it is Humanoid, and {} is not: {}", path.filename().string(), body_.why_not));
   HumanoidHints theirs = anatomy_hints_of(model);
   if (!source.bones.empty()) theirs.roles = roles_in(source.bones, model.skeleton);
-  std::optional<RetargetedTake> fitted = fit_take(take, {model.skeleton, theirs}, {skeleton, hints_}, {{}, clip.place, true});
-  return fitted ? std::move(fitted->take) : bind_take(take, model.skeleton, skeleton, {}, clip.place).take;
+  std::optional<RetargetedTake> fitted =
+      fit_take(take, {model.skeleton, theirs}, {skeleton, hints_}, {{}, clip.place, true});
+  Take moved = fitted ? std::move(fitted->take) : bind_take(take, model.skeleton, skeleton, {}, clip.place).take;
+  key_whole_body(moved, *body(), skeleton);
+  return moved;
 }
 
 Take CharacterScene::on_figure(const AnimationClip& clip, const ClipSource& source, double start, double duration,
@@ -96,7 +118,8 @@ Take CharacterScene::on_figure(const AnimationClip& clip, const ClipSource& sour
     }
     take = cut_take(last_take_, start, duration);
     try {
-      take = clip.humanoid ? retargeted(take, clip, source) : bind_model_take(take, source, figure_, clip.place, unbound);
+      take =
+          clip.humanoid ? retargeted(take, clip, source) : bind_model_take(take, source, figure_, clip.place, unbound);
     } catch (const Error& error) {
       if (error.fault() == Fault::system) throw;
       warnings.push_back({"unbound-channel", clip.place,
@@ -108,10 +131,11 @@ Take CharacterScene::on_figure(const AnimationClip& clip, const ClipSource& sour
     take = cut_take(bind_text_curves(source.curves, figure_, unbound), start, duration);
   }
   if (!unbound.empty()) {
-    warnings.push_back({"unbound-channel", clip.place,
-                        fmt::format("\"{}\" animates what {} lacks: {}", clip.name, path.filename().string(), listed(unbound, 5)),
-                        "a Generic clip binds by the whole path from the Animator's object; name the prefab or model "
-                        "that has those paths with --skeleton"});
+    warnings.push_back(
+        {"unbound-channel", clip.place,
+         fmt::format("\"{}\" animates what {} lacks: {}", clip.name, path.filename().string(), listed(unbound, 5)),
+         "a Generic clip binds by the whole path from the Animator's object; name the prefab or model "
+         "that has those paths with --skeleton"});
   }
   if (!source.mask) return take;
   const MaskWeights kept = mask_weights(source.mask, figure_, clip.humanoid ? body() : nullptr);
@@ -153,7 +177,8 @@ Take CharacterScene::convert_reference_pose(size_t index) const {
   if (!is_found_ || !clip.source || !clip.source->reference_time) return cut_take(converted(index), 0, 0);
   const ClipSource &own = *clip.source, &posed = own.reference_clip ? *own.reference_clip : own;
   Warnings said_of_the_clip;
-  Take pose = on_figure(clip, posed, own.reference_time.value_or(0) + (own.reference_clip ? posed.start : 0), 0, said_of_the_clip);
+  Take pose = on_figure(clip, posed, own.reference_time.value_or(0) + (own.reference_clip ? posed.start : 0), 0,
+                        said_of_the_clip);
   if (clip.humanoid) place_body(pose, own.root, on_figure(clip, own, own.start, 0, said_of_the_clip));
   return pose;
 }

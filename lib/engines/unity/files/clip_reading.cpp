@@ -14,7 +14,6 @@ namespace {
 
 constexpr int64_t clip_class = 74, first_old_clip_id = 7'400'000;
 constexpr int64_t legacy_rig = 1, no_mask = 3;
-constexpr double longest_clip = 1e6;
 
 // A .meta file's `loopTime` is a .anim's `m_LoopTime`, and so on.
 struct ClipSettings {

@@ -58,12 +58,15 @@ std::vector<int> make_joints(const Hierarchy& hierarchy, int top, Figure& figure
   return index;
 }
 
-// A model keeps the skeleton that it has in any other graph: the root object that Unity adds is no joint.
+// A model keeps the joints that it has in any other graph: the root object that Unity adds is no joint.
 std::vector<int> take_joints(const Hierarchy& hierarchy, Figure& figure) {
   const Hierarchy::Instance& model = hierarchy.models[0];
   figure.skeleton.joints = model.model->skeleton.joints;
   std::vector<int> joint_of(hierarchy.nodes.size(), -1);
-  for (int joint = 0; joint < figure.skeleton.size(); ++joint) joint_of[model.nodes[joint]] = joint;
+  for (int joint = 0; joint < figure.skeleton.size(); ++joint) {
+    joint_of[model.nodes[joint]] = joint;
+    figure.skeleton.joints[joint].rest = hierarchy.nodes[model.nodes[joint]].joint.rest;
+  }
   return joint_of;
 }
 
@@ -124,7 +127,8 @@ Figure read_figure(Project& project, const std::filesystem::path& path, Warnings
   const Hierarchy hierarchy = read_hierarchy(project, path, warnings);
   const Hierarchy::Animator animator = choose_animator(hierarchy, guid_of(project.main_file().path()));
   Figure figure{path};
-  const std::vector<int> joint_of = is_model(path) ? take_joints(hierarchy, figure) : make_joints(hierarchy, animator.node, figure);
+  const std::vector<int> joint_of =
+      is_model(path) ? take_joints(hierarchy, figure) : make_joints(hierarchy, animator.node, figure);
   if (figure.skeleton.joints.empty())
     throw Error(Place::of_file(path.string()), "this model has no joints", "name a model with bones or animated nodes");
   figure.paths = paths_in(hierarchy, animator.node, joint_of);
@@ -148,12 +152,19 @@ Figure read_figure(Project& project, const std::filesystem::path& path, Warnings
 }
 
 RoleJoints roles_in(const HumanBones& bones, const Skeleton& skeleton) {
-  constexpr std::pair<const char*, const char*> paired[] = {
-      {"Shoulder", "shoulder"},     {"UpperArm", "upper_arm"},    {"LowerArm", "forearm"},
-      {"Hand", "hand"},             {"UpperLeg", "thigh"},        {"LowerLeg", "shin"},
-      {"Foot", "foot"},             {"Toes", "toes"},             {" Thumb Proximal", "thumb"},
-      {" Index Proximal", "index"}, {" Middle Proximal", "middle"}, {" Ring Proximal", "ring"},
-      {" Little Proximal", "little"}};
+  constexpr std::pair<const char*, const char*> paired[] = {{"Shoulder", "shoulder"},
+                                                            {"UpperArm", "upper_arm"},
+                                                            {"LowerArm", "forearm"},
+                                                            {"Hand", "hand"},
+                                                            {"UpperLeg", "thigh"},
+                                                            {"LowerLeg", "shin"},
+                                                            {"Foot", "foot"},
+                                                            {"Toes", "toes"},
+                                                            {" Thumb Proximal", "thumb"},
+                                                            {" Index Proximal", "index"},
+                                                            {" Middle Proximal", "middle"},
+                                                            {" Ring Proximal", "ring"},
+                                                            {" Little Proximal", "little"}};
   RoleJoints roles;
   const auto add = [&](const std::string& human_name, const std::string& role) {
     const auto bone = bones.find(human_name);
@@ -163,7 +174,8 @@ RoleJoints roles_in(const HumanBones& bones, const Skeleton& skeleton) {
   add("Hips", "hips");
   add("Head", "head");
   for (const char* side : {"Left", "Right"}) {
-    for (const auto& [bone, role] : paired) add(fmt::format("{}{}", side, bone), fmt::format("{}_{}", lower_case(side), role));
+    for (const auto& [bone, role] : paired)
+      add(fmt::format("{}{}", side, bone), fmt::format("{}_{}", lower_case(side), role));
   }
   return roles;
 }

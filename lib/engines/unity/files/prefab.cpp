@@ -38,10 +38,21 @@ void number_model_nodes(Hierarchy& model, const Property& settings) {
   for (const auto& entry : stored_names(settings, animator_component_class)) model.animator_of[entry.first] = 0;
 }
 
+// Unity poses an FBX model by the start of its first take. A humanoid keeps the file's pose, which retargeting goes by.
+std::vector<Joint> joints_as_imported(const Scene& model, const Property& settings) {
+  std::vector<Joint> joints = model.skeleton.joints;
+  const bool is_posed = settings && settings["importAnimation"].flag(true) && !has_humanoid_rig(settings);
+  if (!is_posed || !model.format.starts_with("FBX") || model.takes.empty()) return joints;
+  Warnings said_when_played;
+  const std::vector<Transform> pose = model.take(0, said_when_played).pose_at(0, model.skeleton);
+  for (size_t joint = 0; joint < joints.size(); ++joint) joints[joint].rest = pose[joint];
+  return joints;
+}
+
 Hierarchy hierarchy_of_model(Project& project, const std::filesystem::path& path) {
   const std::shared_ptr<const Scene> scene = project.model(path);
   const Property settings = project.import_settings(path);
-  const std::vector<Joint>& joints = scene->skeleton.joints;
+  const std::vector<Joint> joints = joints_as_imported(*scene, settings);
   const bool is_folded = has_lone_root(*scene, settings) && !joints.empty();
   Hierarchy model;
   if (!is_folded) model.nodes.push_back({{path.stem().string()}});
@@ -92,7 +103,8 @@ Hierarchy unfold(Unfolding& unfolding, const std::filesystem::path& path);
 
 class PrefabReader {
  public:
-  PrefabReader(Unfolding& unfolding, const AssetFile& file) : unfolding_(unfolding), project_(unfolding.project), file_(file) {}
+  PrefabReader(Unfolding& unfolding, const AssetFile& file)
+      : unfolding_(unfolding), project_(unfolding.project), file_(file) {}
 
   Hierarchy read() {
     for (const Object& object : file_.objects()) {
@@ -132,10 +144,11 @@ class PrefabReader {
     const Property q = transform["m_LocalRotation"];
     const Vec3 axis = vector_at(q, 0);
     const int node = static_cast<int>(own_.nodes.size());
-    own_.nodes.push_back({{owner != nullptr ? owner->name() : std::string(), -1,
-                           {right_handed(vector_at(transform["m_LocalPosition"], 0)),
-                            right_handed(Quat{axis.x, axis.y, axis.z, q["w"].number(1)}),
-                            vector_at(transform["m_LocalScale"], 1)}}});
+    own_.nodes.push_back(
+        {{owner != nullptr ? owner->name() : std::string(),
+          -1,
+          {right_handed(vector_at(transform["m_LocalPosition"], 0)),
+           right_handed(Quat{axis.x, axis.y, axis.z, q["w"].number(1)}), vector_at(transform["m_LocalScale"], 1)}}});
     own_.node_of[transform.id] = node;
     if (owner != nullptr) own_.node_of[owner_id] = node;
     fathers_.emplace_back(node, transform["m_Father"]);
@@ -187,7 +200,8 @@ class PrefabReader {
       own_.models.push_back(std::move(model));
     }
     for (const auto& [id, node] : inner.node_of) own_.node_of[nested_id(instance.id, id)] = first + node;
-    for (const auto& [id, index] : inner.animator_of) own_.animator_of[nested_id(instance.id, id)] = first_animator + index;
+    for (const auto& [id, index] : inner.animator_of)
+      own_.animator_of[nested_id(instance.id, id)] = first_animator + index;
     own_.lacks_a_mesh |= inner.lacks_a_mesh;
     fathers_.emplace_back(first + inner.root, parent);
     instance_roots_[instance.id] = first + inner.root;
@@ -260,11 +274,13 @@ Hierarchy unfold(Unfolding& unfolding, const std::filesystem::path& path) {
   }
   unfolding.open.push_back(path);
   const AssetFile* prefab = is_model(path) ? nullptr : &unfolding.project.open(path);
-  Hierarchy hierarchy = prefab != nullptr ? PrefabReader(unfolding, *prefab).read() : hierarchy_of_model(unfolding.project, path);
+  Hierarchy hierarchy =
+      prefab != nullptr ? PrefabReader(unfolding, *prefab).read() : hierarchy_of_model(unfolding.project, path);
   unfolding.open.pop_back();
   unfolding.work += hierarchy.nodes.size() + (prefab != nullptr ? prefab->objects().size() : 0);
   if (unfolding.work > most_work) {
-    throw Error(Place::of_file(path.string()), fmt::format("nested prefabs are over the limit of {} objects", most_work),
+    throw Error(Place::of_file(path.string()),
+                fmt::format("nested prefabs are over the limit of {} objects", most_work),
                 "name the character's own prefab or model with --skeleton");
   }
   return hierarchy;

@@ -31,6 +31,7 @@ std::vector<CurveKey> read_keys(const Property& curve, int width, const Track::V
   std::vector<CurveKey> keys;
   for (const Property& written : curve["m_Curve"].items()) {
     CurveKey key{written["time"].number()};
+    if (std::abs(key.time) > longest_clip) written.fail("this key is past the limit of a million seconds", "remove it");
     if (!keys.empty() && key.time < keys.back().time)
       written.fail("this key is earlier than the one before it", "save the clip again from Unity");
     const int64_t weighted = written["weightedMode"].integer();
@@ -127,7 +128,7 @@ EulerOrder order_of(const Property& curve) {
 bool is_blend_shape(const Property& curve) { return curve["attribute"].text().starts_with(shape_prefix); }
 
 bool is_muscle(std::string_view attribute) {
-  constexpr std::string_view endings[] = {"Front-Back", "Left-Right", "Down-Up",  "Up-Down",
+  constexpr std::string_view endings[] = {"Front-Back", "Left-Right", "Down-Up",   "Up-Down",
                                           "In-Out",     "Stretch",    "Stretched", "Spread"};
   return std::any_of(std::begin(endings), std::end(endings), [&](auto ending) { return attribute.ends_with(ending); });
 }
@@ -166,8 +167,8 @@ std::vector<TextCurve> curves_of(const Property& clip) {
     for (const Property& curve : clip[key].items()) {
       const bool is_float = kind == Kind::blend_shape;
       if ((is_float && !is_blend_shape(curve)) || curve["curve"]["m_Curve"].items().empty()) continue;
-      curves.push_back({kind, curve["path"].text(), is_float ? curve["attribute"].text().substr(shape_prefix.size()) : "",
-                        curve["curve"]});
+      curves.push_back({kind, curve["path"].text(),
+                        is_float ? curve["attribute"].text().substr(shape_prefix.size()) : "", curve["curve"]});
     }
   }
   return curves;
@@ -178,7 +179,8 @@ std::vector<UnplayedCurves> unplayed_curves(const Property& clip) {
   std::vector<Property> of_animator, others;
   for (const char* list : {"m_FloatCurves", "m_PPtrCurves"}) {
     for (const Property& curve : clip[list].items()) {
-      if (!is_blend_shape(curve)) (curve["classID"].integer() == animator_class ? of_animator : others).push_back(curve);
+      if (!is_blend_shape(curve))
+        (curve["classID"].integer() == animator_class ? of_animator : others).push_back(curve);
     }
   }
   const auto names_of = [](const std::vector<Property>& curves) {
@@ -187,16 +189,20 @@ std::vector<UnplayedCurves> unplayed_curves(const Property& clip) {
     return listed({names.begin(), names.end()}, 4);
   };
   std::vector<UnplayedCurves> found;
-  if (std::any_of(of_animator.begin(), of_animator.end(), [](const Property& c) { return is_muscle(c["attribute"].text()); })) {
-    found.push_back({of_animator[0], "has muscle curves, which are not honoured: it takes its time, and moves no human bone",
+  if (std::any_of(of_animator.begin(), of_animator.end(),
+                  [](const Property& c) { return is_muscle(c["attribute"].text()); })) {
+    found.push_back({of_animator[0],
+                     "has muscle curves, which are not honoured: it takes its time, and moves no human bone",
                      "play the clip of the FBX file that it was copied from"});
   } else if (!of_animator.empty()) {
-    found.push_back({of_animator[0],
-                     fmt::format("drives root motion or parameters by curves, which is not honoured: {}", names_of(of_animator)),
-                     "play the clip of its FBX file for root motion, and set parameters in the timeline"});
+    found.push_back(
+        {of_animator[0],
+         fmt::format("drives root motion or parameters by curves, which is not honoured: {}", names_of(of_animator)),
+         "play the clip of its FBX file for root motion, and set parameters in the timeline"});
   }
   if (!others.empty()) {
-    found.push_back({others[0], fmt::format("has curves that are no part of a pose, and are not played: {}", names_of(others))});
+    found.push_back(
+        {others[0], fmt::format("has curves that are no part of a pose, and are not played: {}", names_of(others))});
   }
   if (!clip["m_CompressedRotationCurves"].items().empty()) {
     found.push_back({clip["m_CompressedRotationCurves"], "has compressed rotations, which are not honoured",

@@ -9,6 +9,8 @@ namespace posebake::unity {
 inline Vec3 right_handed(const Vec3& position) { return {0 - position.x, position.y, position.z}; }
 inline Quat right_handed(const Quat& q) { return {q.x, 0 - q.y, 0 - q.z, q.w}; }
 
+constexpr double longest_clip = 1e6;  // seconds
+
 struct TextCurve {
   enum class Kind { position, rotation, euler, scale, blend_shape };
 

@@ -82,6 +82,16 @@ TEST_CASE("a variant of a prefab with a nested model has the model's joints and 
   CHECK(work.warns("missing-prefab", guid(99)));
 }
 
+TEST_CASE("an FBX model stands as its first take starts, unless its animation is not imported") {
+  Workspace work;
+  const int imports_animation = GENERATE(0, 1);
+  MemoryModel& model = work.model("Assets/Hero.fbx", 2, fmt::format("  importAnimation: {}\n", imports_animation));
+  model.format = "FBX 7.4 binary";
+  model.add_take("T", 1).joints[1].translation = {3, Interpolation::linear, {0, 1}, {0, 5, 0, 0, 9, 0}};
+  work.open({});
+  CHECK(work.cast("Assets/Hero.fbx").skeleton().joints[1].rest.translation.y == (imports_animation ? 5 : 1));
+}
+
 TEST_CASE("a prefab that is nested in itself is refused") {
   Workspace work;
   work.asset("Assets/A.prefab", 2, placed(1, "A", 0) + instance_of(2, 50, 1));

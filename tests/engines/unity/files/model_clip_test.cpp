@@ -1,3 +1,4 @@
+#include "engines/unity/files/clip_source.h"
 #include "engines/unity/files/model_ids.h"
 #include "engines/unity/files/text_curves.h"
 #include "formats/import.h"
@@ -148,19 +149,23 @@ TEST_CASE("a real model has the transforms that Unity stored for its avatar", "[
   const std::vector<Property> stored = project.import_settings(file)["humanDescription"]["skeleton"].items();
   CHECK(model->top_nodes == 1);
   CHECK(model->skeleton.joints[0].rest.scale.x == Approx(stored.at(0)["scale"]["x"].number()));
-  // Unity stored a T pose, so only the bones that it did not move or turn are as in the file.
-  int same = 0;
+  // Unity stored the start of the first take, and then turned human bones into a T pose.
+  Warnings warnings;
+  const std::vector<Transform> first_pose = model->take(0, warnings).pose_at(0, model->skeleton);
+  std::set<std::string> human_bones;
+  for (const auto& entry : human_bones_of(project, project.import_settings(file))) human_bones.insert(entry.second);
+  REQUIRE(stored.size() > human_bones.size() + 20);
   for (const Property& bone : stored) {
-    const Transform& rest = model->skeleton.joints[std::max(0, model->skeleton.find_joint(bone["name"].text()))].rest;
+    const Transform& rest = first_pose[std::max(0, model->skeleton.find_joint(bone["name"].text()))];
     const auto vector_of = [&](const char* key) {
       return Vec3{bone[key]["x"].number(), bone[key]["y"].number(), bone[key]["z"].number()};
     };
     const Vec3 axis = vector_of("rotation");
     const Quat turn = normalized(right_handed(Quat{axis.x, axis.y, axis.z, bone["rotation"]["w"].number()}));
-    same += length(right_handed(vector_of("position")) - rest.translation) < 1e-7 &&
-            angle_between(turn, rest.rotation) < 1e-3;
+    INFO(bone["name"].text());
+    CHECK(length(right_handed(vector_of("position")) - rest.translation) < 1e-6);
+    if (!human_bones.contains(bone["name"].text())) CHECK(angle_between(turn, rest.rotation) < 1e-3);
   }
-  CHECK(same >= 30);
 }
 
 TEST_CASE("a clip that is not found or cannot be read stands in, and says why") {
@@ -213,6 +218,7 @@ TEST_CASE("a Humanoid clip is retargeted by the avatar's map, starts over the or
   CHECK(length(normalized(left - right) - (keeps_origin ? Vec3{0, 0, -1} : Vec3{1, 0, 0})) < 1e-3);
   CHECK((left + right).x / 2 == Approx(keeps_origin).margin(0.1));
   CHECK(work.graph.scenes.begin()->second->stated_roles.at("head") == skeleton.find_joint("neck_01"));
+  CHECK_FALSE(take.joints[skeleton.find_joint("calf_l")].rotation.empty());
   CHECK(work.warns("humanoid-approximated", "Take 001"));
   CHECK(first_clip(work).find("root_motion")->find("joint")->text() == "pelvis");
   CHECK(work.graph.document.find("clips")->entries()[1].value.find("mirror")->boolean());

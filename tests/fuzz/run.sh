@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Runs libFuzzer targets under the address and undefined-behaviour sanitizers, seeded from our own files.
 #
-#   tests/fuzz/run.sh SECONDS [csv|expression|graph|fbx|gltf|godot ...]
+#   tests/fuzz/run.sh SECONDS [csv|expression|graph|fbx|gltf|godot|unity ...]
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tools/setup.sh
 seconds=${1:?give the seconds for each target}
 shift
-(($#)) || set -- csv expression graph fbx gltf godot
+(($#)) || set -- csv expression graph fbx gltf godot unity
 install_packages "${build_packages[@]}" clang libclang-rt-dev
 cmake --preset fuzz --log-level=ERROR >/dev/null
 cmake --build --preset fuzz
@@ -21,6 +21,7 @@ seed() {
       cp tests/fuzz/seeds/godot.* "$2"
       cat examples/godot/hero.tscn examples/godot/mannequin.glb.import >"$2/hero"
       ;;
+    unity) cp tests/fuzz/seeds/*.prefab examples/unity/Assets/Hero/Hero.* "$2" ;;
     fbx | gltf)
       build posebake
       build/posebake bake examples/mannequin.yaml --output walk --duration 0.1 --no-mesh -o "$2/walk.${1/gltf/glb}"

@@ -156,6 +156,11 @@ Value Character::entry_of(const AnimationClip& clip, size_t take) const {
 
 void Character::add_to(EngineGraph& graph) {
   const Place place = project_.main_file().place();
+  // One model that cannot be read is the cause for all its clips.
+  std::set<std::pair<std::string, std::string>> said;
+  const auto add_missing = [&](const Diagnostic& fault) {
+    if (said.emplace(fault.place.to_string(), fault.message).second) graph.missing.push_back(fault);
+  };
   MapWriter entries(place);
   for (const AnimationClip& clip : clips_.all()) {
     const size_t take = take_of_.at(clip.name);
@@ -163,14 +168,14 @@ void Character::add_to(EngineGraph& graph) {
     if (const auto pose = reference_of_.find(take); pose != reference_of_.end())
       entries.define(scene_->takes[pose->second].name, entry_of(clip, pose->second));
     graph.scenes[file_of(clip)] = scene_;
-    if (clip.missing) graph.missing.push_back(*clip.missing);
+    if (clip.missing) add_missing(*clip.missing);
   }
   const Value own = MapWriter(place).text("skeleton", name_of_file(scene_->path)).add("clips", entries.value()).value();
   graph.document = graph.document.is_null() ? own : graph.document.overridden_by(own);
   graph.scenes[name_of_file(scene_->path)] = scene_;
-  scene_->files = project_.files();
-  graph.files.insert(graph.files.end(), scene_->files.begin(), scene_->files.end());
-  graph.missing.insert(graph.missing.end(), missing_.begin(), missing_.end());
+  const Paths files = project_.files();
+  graph.files.insert(graph.files.end(), files.begin(), files.end());
+  for (const Diagnostic& fault : missing_) add_missing(fault);
   for (const Warnings* found : {&project_.warnings(), &clips_.warnings(), &std::as_const(warnings_)})
     graph.warnings.insert(graph.warnings.end(), found->begin(), found->end());
 }

@@ -76,9 +76,10 @@ std::string counted_findings(const Findings& findings, Severity severity) {
   return counted(count, name_of(severity));
 }
 
-void print_findings(const Findings& findings, FindingsFormat format) {
+void print_findings(const Findings& findings, FindingsFormat format, const std::string& first_graph) {
   if (format != FindingsFormat::text)
-    return print(format == FindingsFormat::json ? findings_as_json(findings) : findings_as_sarif(findings));
+    return print(format == FindingsFormat::json ? findings_as_json(findings)
+                                                : findings_as_sarif(findings, first_graph));
   std::string text;
   for (const Finding& finding : findings) text += finding.render(name_of(finding.severity));
   print(text);
@@ -124,7 +125,7 @@ int run_check(const Arguments& given) {
   }
   Findings& findings = all.findings;
   if (arguments.has("--strict")) make_strict(findings);
-  print_findings(findings, format);
+  print_findings(findings, format, graphs[0].string());
   for (const Diagnostic& error : errors) print_diagnostic(error, "error");
   if (!errors.empty()) {
     if (graphs.size() > 1)

@@ -62,19 +62,19 @@ const char* name_of(Severity severity) {
 
 std::span<const FindingKind> finding_kinds() { return every_kind; }
 
-Finding make_finding(Diagnostic diagnostic) {
+Finding make_finding(Diagnostic diagnostic, std::span<const FindingKind> kinds) {
   Finding finding{std::move(diagnostic)};
-  for (const FindingKind& kind : every_kind) {
-    if (finding.code == kind.code) finding.severity = kind.severity;
+  for (const FindingKind& kind : kinds) {
+    if (finding.code != kind.code) continue;
+    finding.severity = kind.severity;
+    finding.warns_if_strict = kind.warns_if_strict;
   }
   return finding;
 }
 
 void make_strict(Findings& findings) {
   for (Finding& finding : findings) {
-    for (const FindingKind& kind : every_kind) {
-      if (kind.warns_if_strict && finding.code == kind.code) finding.severity = Severity::warning;
-    }
+    if (finding.warns_if_strict) finding.severity = Severity::warning;
   }
 }
 

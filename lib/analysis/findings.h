@@ -26,6 +26,7 @@ struct Finding : Diagnostic {
   Severity severity = Severity::warning;
   std::string node = {};                  // empty if it is about none
   std::optional<FrameRange> frames = {};  // of a run: where to look first
+  bool warns_if_strict = false;           // a note for now, though its code may be a warning
 };
 
 using Findings = std::vector<Finding>;
@@ -41,7 +42,7 @@ struct FindingKind {
 std::span<const FindingKind> finding_kinds();
 
 // With its code's severity.
-Finding make_finding(Diagnostic diagnostic);
+Finding make_finding(Diagnostic diagnostic, std::span<const FindingKind> kinds = finding_kinds());
 
 // Makes warnings of the notes that are faults.
 void make_strict(Findings& findings);

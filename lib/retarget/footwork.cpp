@@ -1,5 +1,6 @@
 #include "retarget/footwork.h"
 
+#include "rig/legs.h"
 #include "rig/neutral_pose.h"
 
 namespace posebake {
@@ -10,7 +11,6 @@ constexpr double easing_distance = 0.25;  // of a foot's travel, to each side, o
 constexpr double swing_height = 0.3;      // above which a foot has nothing to do with the ground
 constexpr double swing_speed = 1;         // a second
 
-Vec3 on_ground(const Vec3& v) { return {v.x, 0, v.z}; }
 double fraction_of(double value, double whole) { return std::clamp(value / whole, 0.0, 1.0); }
 
 // One foot of the source, at the target's size, with what the target's own body adds.
@@ -147,10 +147,14 @@ Footwork plan_footwork(const Take& take, std::span<const double> times, const Ri
     hips[side] = pairing.target.at(ours.legs[side].upper) - between_hips(ours, pairing.target.neutral);
     paths[2 * size_t{side}].standing_height = theirs.ankle_height * scale;
     paths[2 * size_t{side} + 1].standing_height = (theirs.ankle_height + foot_bone(pairing.source, side).y) * scale;
+    paths[2 * size_t{side}].foot = paths[2 * size_t{side} + 1].foot = side;
   }
+  std::vector<Vec3> centres;
+  centres.reserve(times.size());
   for (size_t frame = 0; frame < times.size(); ++frame) {
     source.pose(times, frame);
     const Vec3 centre = (source.at(left.upper) + source.at(right.upper)) / 2;
+    centres.push_back(centre * scale);
     for (const BodySide side : both_sides) {
       const Limb& leg = theirs.legs[side];
       paths[2 * size_t{side}].positions.push_back(source.at(leg.end) * scale);
@@ -160,7 +164,8 @@ Footwork plan_footwork(const Take& take, std::span<const double> times, const Ri
       samples[side].own_bones.push_back(rotate(source.turn(leg.end), foot_bone(pairing.target, side)));
     }
   }
-  Footwork footwork{{}, find_contacts(times, paths, ours.leg_length)};
+  const Stature stature{ours.leg_length, stature_of(theirs).size * scale};
+  Footwork footwork{{}, find_contacts(times, paths, centres, stature)};
   footwork.source_slide = measure_slide(times, paths, footwork.contacts);
   for (const BodySide side : both_sides) {
     FootPlanner planner(times, paths[2 * size_t{side}], paths[2 * size_t{side} + 1], samples[side], ours.leg_length);

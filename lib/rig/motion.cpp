@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "rig/legs.h"
+
 namespace posebake {
 namespace {
 
@@ -40,11 +42,12 @@ struct Sampling {
   }
 };
 
-// The root joint of most of the body that ends up somewhere else on the ground.
+// The root joint of most of the body, its legs included, that ends up somewhere else on the ground.
 void find_travel(const Take& take, const Skeleton& skeleton, double size, TakeMotion& motion) {
   const std::vector<ModelJoint> start = to_model_space(skeleton, take.pose_at(0, skeleton));
   const std::vector<ModelJoint> end = to_model_space(skeleton, take.pose_at(take.duration, skeleton));
   int largest = 0;
+  std::optional<Legs> legs;
   for (int joint = 0; joint < skeleton.size(); ++joint) {
     const Track& own = take.joints[joint].translation;
     const Vec3 moved = end[joint].position() - start[joint].position();
@@ -52,6 +55,9 @@ void find_travel(const Take& take, const Skeleton& skeleton, double size, TakeMo
     if (!slides || length(scaled(moved, {1, 0, 1})) < 0.1 * size) continue;
     const int branch = skeleton.branch_end(joint) - joint;
     if (branch <= largest || branch * 3 < skeleton.size()) continue;
+    if (!legs) legs = find_legs(skeleton);
+    const auto carries = [&](int ankle) { return hangs_from(skeleton, ankle, joint); };
+    if (!std::ranges::all_of(legs->ankles, carries)) continue;
     largest = branch;
     motion.carrier = joint;
     motion.travel = moved;

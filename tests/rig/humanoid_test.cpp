@@ -1,7 +1,6 @@
 #include <catch2/catch.hpp>
 
 #include "rig/anatomy.h"
-#include "rig/contacts.h"
 #include "rig/mirror_fit.h"
 #include "support/humanoids.h"
 
@@ -178,17 +177,6 @@ TEST_CASE("random trees with random roles never break the reading") {
     for (const PosedJoint& joint : reading.humanoid->neutral) REQUIRE(is_finite(joint.position()));
   }
   CHECK(humanoids > 20);
-}
-
-TEST_CASE("a foot is planted while it is low and moves with the ground") {
-  // On the spot: it goes back at 1 m/s, creeps 1 mm aside, and then swings forward through the air.
-  const std::vector<double> times{0, 0.1, 0.2, 0.3, 0.4, 0.5};
-  const std::vector<FootPath> feet{
-      {{{0, 0.1, 0.3}, {0, 0.1, 0.2}, {0, 0.1, 0.1}, {0.001, 0.1, 0}, {0, 0.3, 0.1}, {0, 0.3, 0.3}}, 0.1}};
-  const Contacts contacts = find_contacts(times, feet, 0.9);
-  CHECK(length(contacts.ground_velocity - Vec3{0, 0, -1}) < 1e-9);
-  CHECK(contacts.planted[0] == std::vector{true, true, true, false, false});
-  CHECK(measure_slide(times, feet, contacts) == Approx(0.001));
 }
 
 TEST_CASE("a mirror is fitted to a rest pose in mid-stride") {

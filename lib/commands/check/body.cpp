@@ -20,6 +20,4 @@ std::vector<LocalPose> Body::poses_of(const GraphClip& clip, int steps) const {
   return poses;
 }
 
-double scale_change(const Vec3& a, const Vec3& b) { return length(a - b) / std::max({length(a), length(b), 1e-9}); }
-
 }  // namespace posebake

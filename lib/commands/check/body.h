@@ -2,6 +2,7 @@
 
 #include "graph/graph.h"
 #include "rig/anatomy.h"
+#include "rig/pose_change.h"
 
 namespace posebake {
 
@@ -21,18 +22,5 @@ class Body : public Anatomy {
   mutable PosePass pass_;
   mutable Rows sampled_;
 };
-
-// The joint for which a measure is greatest.
-struct Farthest {
-  int joint = -1;
-  double amount = 0;
-
-  void consider(int other, double its_amount) {
-    if (its_amount > amount) *this = {other, its_amount};
-  }
-};
-
-// As a part of the larger one.
-double scale_change(const Vec3& a, const Vec3& b);
 
 }  // namespace posebake

@@ -74,6 +74,12 @@ void Collector::add(Code code, const Subject& about, const Text& text, std::opti
   finding.severity = severity.value_or(finding.severity);
 }
 
+void Collector::add_if_strict(Code code, const Subject& about, const Text& text, std::optional<FrameRange> frames) {
+  const size_t before = findings_.size();
+  add(code, about, text, frames, Severity::note);
+  if (findings_.size() > before) findings_.back().warns_if_strict = true;
+}
+
 std::vector<const StateChart*> used_charts(const Graph& graph) {
   std::vector<const StateChart*> charts;
   for (const std::unique_ptr<Node>& node : graph.nodes) {

@@ -28,6 +28,10 @@ class Collector {
 
   void add(Code code, const Subject& about, const Text& text, std::optional<FrameRange> frames = {},
            std::optional<Severity> severity = {});
+
+  // For a fault that release 1.0 did not see, under a code that it had: a note, unless `--strict` is given.
+  void add_if_strict(Code code, const Subject& about, const Text& text, std::optional<FrameRange> frames = {});
+
   bool silences(const Node& node, std::string_view code) const;
 
   Findings take() { return std::move(findings_); }

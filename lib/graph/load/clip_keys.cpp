@@ -148,7 +148,7 @@ const Keys clip_keys{
      {"range", "[number]", "[start, end] in seconds; equal ends give a single pose"},
      {"close_loop", "bool", "adds the first pose again, one frame after the last key (false)"},
      {"notifies", "[@]", "events at times in the clip", &notify_keys},
-     {"markers", "[@]", "moments that sync lines up, such as each foot's landing", &marker_keys},
+     {"markers", "'auto'|[@]", "moments that sync lines up; `auto` finds where each foot lands", &marker_keys},
      {"root_motion", "text|@", "takes a joint's travel out of the pose", &root_motion_keys},
      {"mirror", "bool", "swaps left and right (false)"},
      {"retarget", "bool|@", "plays another humanoid's take; a map corrects what is guessed (the graph's)",
@@ -217,7 +217,10 @@ ClipRecipe read_clip(const Value& name, const Fields& fields, const std::shared_
     fields["rate"].fail("this rate is all but 0", "write 0, or at least 0.000001");
   read_extent(fields, recipe);
   read_notifies(fields["notifies"], clip);
-  if (const Value* markers = fields.find("markers")) clip.markers = read_markers(*markers, clip);
+  if (const Value* markers = fields.find("markers")) {
+    recipe.finds_markers = markers->is_scalar() && markers->choice({"auto"}, "words for `markers`") == 0;
+    clip.markers = recipe.finds_markers ? std::vector<Marker>() : read_markers(*markers, clip);
+  }
   if (const Value* motion = fields.find("root_motion")) recipe.root_motion = read_root_motion(*motion, skeleton);
   for (const Value& code : fields["silence"].one_or_more()) clip.silenced.push_back(code.text());
   recipe.mirrored = fields.flag("mirror", false);

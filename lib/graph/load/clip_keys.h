@@ -35,6 +35,7 @@ struct ClipRecipe {
   bool mirrored = false;
   Value retarget = {};  // the clip's own key
   std::optional<RootMotionSource> root_motion;
+  bool finds_markers = false;
 };
 
 // `renames` are the graph's.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "graph/load/auto_markers.h"
 #include "rig/loop_closing.h"
 #include "rig/motion.h"
 #include "rig/noise.h"
@@ -112,6 +113,7 @@ void ClipSet::make_keys(const ClipRecipe& recipe, const Rig& rig, const std::fun
   if (recipe.mirrored) take = mirror().of_take(take, rig);
   note_channels(take, skeleton_, clip);
   clip.in_take = {recipe.start, recipe.end, first_key_time(take)};
+  if (recipe.finds_markers) clip.markers = markers_from_contacts(clip, take, skeleton_, recipe.start, recipe.end);
   remove_export_noise(take, skeleton_);
   if (recipe.root_motion) {
     clip.root_motion = RootMotion::extract(take, skeleton_, *recipe.root_motion, recipe.start, recipe.end);

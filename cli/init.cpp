@@ -6,6 +6,7 @@
 #include "commands/init/starter.h"
 #include "folders.h"
 #include "formats/import.h"
+#include "formats/scene/source_space.h"
 #include "project/input_survey.h"
 #include "running.h"
 
@@ -26,16 +27,14 @@ int run_init(const Arguments& arguments) {
   Scenes scenes;
   ImportOptions as_stated = import_options_of(arguments);
   const SourceSpace space = std::exchange(as_stated.space, {});
-  for (const std::filesystem::path& file : files) scenes.push_back(import_scene(file, as_stated));
+  for (const std::filesystem::path& file : files) scenes.push_back(import_as_stated(file, as_stated));
   // A unit or an axis is meant for the captures that state none, if there are any, and not for the character.
   const bool some_are_guessed = std::ranges::any_of(scenes, [](const auto& scene) { return scene->space_is_guessed; });
   std::vector<StarterFile> named;
   for (size_t i = 0; i < files.size(); ++i) {
     named.push_back({path_from(folder, files[i]), as_stated});
-    if ((space.metres_per_unit || space.up) && (scenes[i]->space_is_guessed || !some_are_guessed)) {
-      named.back().read_with.space = space;
-      scenes[i] = import_scene(files[i], named.back().read_with);
-    }
+    if (scenes[i]->space_is_guessed || !some_are_guessed) named.back().read_with.space = space;
+    scenes[i] = in_source_space(scenes[i], named.back().read_with.space);
     if (scenes[i]->space_is_guessed) print_warnings(scenes[i]->import_warnings);
   }
   Warnings warnings;

@@ -1,6 +1,7 @@
-  # Mixes the two gaits nearest to `speed`, in step. <speeds>
+  # Mixes the gaits nearest to `<input>`, in step. <speeds>
   ground:
     type: blend_space
-    axes: [{value: speed, smoothing: 0.1}]
+    sync: <sync>
+    axes: [<axes>]
     samples:
 <samples>

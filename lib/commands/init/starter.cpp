@@ -35,14 +35,36 @@ std::string reading_keys(const ImportOptions& options) {
   return keys;
 }
 
-std::string clip_entry(const StarterClip& clip, const std::string& file, const Skeleton& skeleton) {
+std::string clip_entry(const StarterClip& clip, const std::string& file, const Skeleton& skeleton, bool has_markers) {
   std::string keys = fmt::format("file: {}, take: {}", file, yaml_scalar(clip.take.name));
   if (clip.needs_retarget) keys += ", retarget: true";
   if (!clip.motion.loops) keys += ", loop: false";
   if (!reached(0, clip.start)) keys += fmt::format(", range: [{:.7g}, {:.7g}]", clip.start, clip.take.duration);
+  if (clip.is_one_pose) keys += ", range: [0, 0]";
   if (clip.motion.carrier >= 0)
     keys += fmt::format(", root_motion: {{joint: {}}}", yaml_scalar(skeleton.joints[clip.motion.carrier].name));
-  return fmt::format("  {}: {{{}}}\n", yaml_scalar(clip.name), keys);
+  if (has_markers) keys += ", markers: auto";
+  std::vector<std::string> silenced;
+  std::string comment = clip.is_one_pose ? "  # one pose: put an idle here" : "";
+  if (clip.has_seam) {
+    silenced.emplace_back("loop-seam");
+    comment += "  # its ends do not meet: see `posebake audit`";
+  }
+  if (!clip.unbound.empty()) {
+    silenced.emplace_back("unbound-channel");
+    comment += fmt::format("  # the skeleton lacks {}", printable(listed(clip.unbound, 4)));
+  }
+  if (!silenced.empty()) keys += fmt::format(", silence: [{}]", listed(silenced));
+  return fmt::format("  {}: {{{}}}{}\n", yaml_scalar(clip.name), keys, comment);
+}
+
+const char* origin_of_speeds(const StarterClips& clips) {
+  if (!clips.measured_speeds) return "Their speeds are guesses: set them to your game's.";
+  const auto plays_in_place = [](const StarterClip& gait) {
+    return gait.velocity != Vec3{} && gait.motion.carrier < 0;
+  };
+  return std::ranges::any_of(clips.gaits, plays_in_place) ? "Their speeds are measured from their planted feet."
+                                                          : "Their speeds are measured from their travel.";
 }
 
 // The parts of both files, which grow together as nodes are added.
@@ -50,23 +72,38 @@ struct StarterParts {
   std::string inputs, nodes, curves, output = "rest";
   int tenths = 0;  // of a second, so far
 
-  std::string key(double value) const { return fmt::format("[{}, {}]", tenths / 10.0, value); }
+  template <class Printable>
+  std::string key(const Printable& value) const {
+    return fmt::format("[{}, {}]", tenths / 10.0, value);
+  }
 
   void add_gaits(const StarterClips& clips) {
     std::string samples;
     std::vector<std::string> keys;
     for (const StarterClip& gait : clips.gaits) {
-      samples += fmt::format("      - {{clip: {}, at: {}}}\n", yaml_scalar(gait.name), gait.speed);
-      if (!keys.empty()) tenths += 5;
-      keys.push_back(key(gait.speed));
+      const auto [x, y, z] = gait.velocity;
+      const std::string speed = fmt::format("{}", gait.speed);
+      samples += fmt::format("      - {{clip: {}, at: {}}}\n", yaml_scalar(gait.name),
+                             clips.has_strafes ? fmt::format("[{}, {}]", x, z) : speed);
+      const std::string value = clips.has_strafes ? fmt::format("[{}, {}, {}]", x, y, z) : speed;
+      // Lingering between opposite gaits would drag the feet.
+      if (!keys.empty()) tenths += clips.has_strafes ? 1 : 5;
+      keys.push_back(key(value));
       tenths += 15;
-      keys.push_back(key(gait.speed));
+      keys.push_back(key(value));
     }
-    const char* speeds = clips.measured_speeds ? "Their speeds are measured from their travel."
-                                               : "Their speeds are guesses: set them to your game's.";
-    inputs += "  speed: float  # metres a second\n";
-    nodes += filled_template(templates::blend_space_text, {{"speeds", speeds}, {"samples", samples}});
-    curves += fmt::format("  speed: [{}]\n", listed(keys));
+    const char* input = clips.has_strafes ? "velocity" : "speed";
+    inputs += clips.has_strafes ? "  velocity: vector  # metres a second, in the character's own axes\n"
+                                : "  speed: float  # metres a second\n";
+    nodes += filled_template(
+        templates::blend_space_text,
+        {{"input", input},
+         {"speeds", origin_of_speeds(clips)},
+         {"sync", clips.syncs_by_feet ? "markers" : "phase"},
+         {"axes", clips.has_strafes ? "{value: velocity.x, smoothing: 0.1}, {value: velocity.z, smoothing: 0.1}"
+                                    : "{value: speed, smoothing: 0.1}"},
+         {"samples", samples}});
+    curves += fmt::format("  {}: [{}]\n", input, listed(keys, keys.size()));
     output = "ground";
   }
 
@@ -110,7 +147,7 @@ Starter::Starter(const Scenes& scenes, const std::vector<StarterFile>& files, Wa
     std::vector<std::string> names;
     for (const StarterClip& clip : *group) {
       entries += clip_entry(clip, yaml_scalar(files[clip.file].path) + reading_keys(files[clip.file].read_with),
-                            character.skeleton);
+                            character.skeleton, group == &clips.gaits && clips.syncs_by_feet);
       names.push_back(clip.name);
     }
     if (!names.empty()) rows.push_back({label, listed(names)});

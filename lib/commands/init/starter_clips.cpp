@@ -5,60 +5,22 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/text.h"
+#include "commands/init/starter_gaits.h"
 #include "formats/scene/anatomy_hints.h"
 #include "retarget/binding.h"
 #include "retarget/rig_fit.h"
+#include "rig/gait.h"
+#include "rig/pose_change.h"
+#include "rig/root_motion.h"
+#include "rig/take_names.h"
 
 namespace posebake {
 namespace {
 
-using Words = std::vector<std::string>;
-
-struct Gait {
-  Words names;
-  double usual_speed;
-};
-
-const Gait known_gaits[] = {{{"idle", "idling"}, 0},
-                            {{"walk", "walking"}, 1.4},
-                            {{"jog", "jogging", "trot"}, 3},
-                            {{"run", "running", "gallop"}, 4.5},
-                            {{"sprint", "sprinting"}, 7}};
-
-const Words plain_words{"loop", "cycle", "fwd", "forward", "forwards", "anim", "a", "1", "01"};
-const Words off_gait_words{"back", "backward", "backwards", "bwd",  "left", "right", "strafe", "crouch",
-                           "swim", "turn",     "start",     "stop", "to",   "jump",  "sitting"};
-const Words showy_words{"jump", "wave", "dance", "attack", "punch", "roll"};
-
-// "Jog_FwdLoop2" is jog, fwd, loop and 2.
-Words words_in(std::string_view name) {
-  const auto kind = [](char c) {
-    if (c >= 'A' && c <= 'Z') return 'A';
-    if (c >= '0' && c <= '9') return '0';
-    return (c >= 'a' && c <= 'z') || (c & 0x80) != 0 ? 'a' : ' ';
-  };
-  Words words;
-  char before = ' ';
-  for (const char c : valid_utf8(name)) {
-    const char now = kind(c);
-    if (now != ' ' && now != before && !(before == 'A' && now == 'a')) words.emplace_back();
-    if (now != ' ') words.back() += lower_case({&c, 1});
-    before = now;
-  }
-  return words;
-}
-
-size_t words_among(const Words& words, const Words& known) {
-  return std::count_if(words.begin(), words.end(),
-                       [&](const std::string& word) { return std::count(known.begin(), known.end(), word) > 0; });
-}
-
-bool names_a_gait(const Words& words) {
-  return std::any_of(std::begin(known_gaits), std::end(known_gaits),
-                     [&](const Gait& gait) { return words_among(words, gait.names) > 0; });
-}
+const TakeWords showy_words{"jump", "wave", "dance", "attack", "punch", "roll"};
 
 bool has_mesh(const Scene& scene, bool skinned) {
   Warnings unused;
@@ -141,8 +103,33 @@ size_t choose_character(const Scenes& scenes) {
   return commonest;
 }
 
-std::vector<StarterClip> moving_takes(const Scenes& scenes, size_t file, const RetargetRig& character,
+// The skeleton that the graph is to have.
+struct StarterCharacter {
+  explicit StarterCharacter(const Scene& scene)
+      : rig(rig_of(scene)), anatomy(scene.skeleton), legs(find_legs(scene.skeleton)) {}
+
+  RetargetRig rig;
+  Anatomy anatomy;
+  Legs legs;
+};
+
+// As `markers: auto` and `check` will find it.
+void measure_loop(StarterClip& clip, Take take, const StarterCharacter& character) {
+  const Skeleton& skeleton = character.rig.skeleton;
+  const Gait gait = measure_gait(skeleton, character.legs, take, clip.start, take.duration);
+  clip.landings = gait.landings(true).size();
+  clip.velocity = gait.contacts.velocity();
+  if (clip.motion.carrier >= 0) {
+    clip.velocity = on_ground(clip.motion.travel) / clip.duration();
+    RootMotion::extract(take, skeleton, {clip.motion.carrier}, clip.start, take.duration);
+  }
+  const auto pose_at = [&](double time) { return take.pose_at(clip.start + time, skeleton); };
+  clip.has_seam = find_seam_jump(character.anatomy, clip.duration(), pose_at).has_value();
+}
+
+std::vector<StarterClip> moving_takes(const Scenes& scenes, size_t file, const StarterCharacter& chosen,
                                       Warnings& warnings) {
+  const RetargetRig& character = chosen.rig;
   const Skeleton& target = character.skeleton;
   const Scene& scene = *scenes[file];
   const Place place = Place::of_file(scene.path.string());
@@ -160,12 +147,12 @@ std::vector<StarterClip> moving_takes(const Scenes& scenes, size_t file, const R
     if (may_need_retarget) source.emplace(read_rig(scene.skeleton, hints));
     const bool retargets = source && needs_retargeting(take, *source, character);
     const double first_key = first_key_time(take);
-    size_t unbound = 0;
+    std::vector<std::string> unbound;
     try {
       BoundTake bound = retargets ? BoundTake{retarget_take(take, *source, character, {}, place).take}
                                   : bind_take(std::move(take), scene.skeleton, target, {}, place);
       take = std::move(bound.take);
-      unbound = bound.unbound.size();
+      unbound = std::move(bound.unbound);
     } catch (const Error&) {
       unbound_takes.push_back(scene.takes[i].name);
       continue;
@@ -173,60 +160,28 @@ std::vector<StarterClip> moving_takes(const Scenes& scenes, size_t file, const R
     const std::string& name = scene.takes[i].name;
     const TakeMotion motion = measure_motion(take, target);
     // Another creature shares a few names, such as `root` and `hips`.
-    if (unbound * 2 > static_cast<size_t>(scene.skeleton.size())) {
+    if (unbound.size() * 2 > static_cast<size_t>(scene.skeleton.size())) {
       unbound_takes.push_back(name);
     } else if (motion.moves) {
       clips.push_back(
           {name.substr(name.rfind('|') + 1), file, scene.takes[i], motion, motion.loops ? first_key : 0, retargets});
+      clips.back().unbound = std::move(unbound);
+      if (motion.loops) measure_loop(clips.back(), std::move(take), chosen);
     }
   }
   if (!unbound_takes.empty()) {
     warnings.push_back({"takes-left-out", place,
                         "takes that do not bind to the skeleton are left out: " + listed(unbound_takes, 6),
-                        "if they are for this character, add them to `clips` and map the joints with `rename`"});
+                        character.reading.humanoid && rig_of(scene).reading.humanoid
+                            ? "if they are for this character, add them to `clips` and map the joints with `rename`"
+                            : "if they are for this character, add them to `clips` and map the joints with `rename`; "
+                              "for another creature's, pair its limbs under `retarget: {chains: [...]}`"});
   }
   // A lone take is often called "Take 001" or "mixamo.com".
   const std::string stem = scene.path.stem().string();
   if (clips.size() == 1 && (names_a_gait(words_in(stem)) || !names_a_gait(words_in(clips[0].name))))
     clips[0].name = stem;
   return clips;
-}
-
-// Moves the looping take with the plainest name for each gait out of `clips`.
-std::vector<StarterClip> take_gaits(std::vector<StarterClip>& clips) {
-  std::vector<StarterClip> gaits;
-  for (const Gait& gait : known_gaits) {
-    auto best = clips.end();
-    size_t fewest = SIZE_MAX;
-    for (auto clip = clips.begin(); clip != clips.end(); ++clip) {
-      const Words words = words_in(clip->name);
-      if (!clip->motion.loops || words_among(words, gait.names) == 0 || words_among(words, off_gait_words) > 0)
-        continue;
-      if (const size_t extra = words.size() - words_among(words, plain_words); extra < fewest) {
-        fewest = extra;
-        best = clip;
-      }
-    }
-    if (best == clips.end()) continue;
-    gaits.push_back(*best);
-    gaits.back().speed = gait.usual_speed;
-    clips.erase(best);
-  }
-  return gaits;
-}
-
-// Only if all but the idle travel, each faster than the one before.
-bool measure_speeds(std::vector<StarterClip>& gaits) {
-  std::vector<StarterClip> measured = gaits;
-  double before = 0;
-  for (StarterClip& gait : measured) {
-    if (gait.speed == 0) continue;
-    gait.speed = std::round(100 * length(scaled(gait.motion.travel, {1, 0, 1})) / gait.duration()) / 100;
-    if (gait.speed <= before) return false;
-    before = gait.speed;
-  }
-  gaits = std::move(measured);
-  return true;
 }
 
 void give_name(StarterClip& clip, std::set<std::string>& taken) {
@@ -239,11 +194,16 @@ void give_name(StarterClip& clip, std::set<std::string>& taken) {
 }  // namespace
 
 StarterClips::StarterClips(const Scenes& scenes, Warnings& warnings) : skeleton(choose_character(scenes)) {
-  const RetargetRig character = rig_of(*scenes[skeleton]);
+  const StarterCharacter character(*scenes[skeleton]);
   for (size_t file = 0; file < scenes.size(); ++file) {
     for (StarterClip& clip : moving_takes(scenes, file, character, warnings)) others.push_back(std::move(clip));
   }
-  gaits = take_gaits(others);
+  choose_gaits(*this);
+  for (StarterClip& clip : others) {
+    if (!std::exchange(clip.has_seam, false)) continue;
+    clip.motion.loops = false;
+    clip.start = 0;
+  }
   const auto appeal = [](const StarterClip& clip) {
     return std::pair(clip.motion.widest_turn > 10, words_among(words_in(clip.name), showy_words) > 0);
   };
@@ -257,7 +217,6 @@ StarterClips::StarterClips(const Scenes& scenes, Warnings& warnings) : skeleton(
     others.insert(others.begin(), gaits[0]);
     gaits.clear();
   }
-  measured_speeds = measure_speeds(gaits);
   std::set<std::string> taken{"rest", "ground", "body"};
   for (StarterClip& clip : gaits) give_name(clip, taken);
   for (StarterClip& clip : others) give_name(clip, taken);

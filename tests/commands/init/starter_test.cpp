@@ -86,4 +86,30 @@ TEST_CASE("init takes the character for the skeleton, and retargets another huma
   CHECK(!says(contents(scratch / "own/graph.yaml"), "retarget"));
 }
 
+TEST_CASE("init lays strafes out at their velocities, in step by their feet, and check passes it", "[slow]") {
+  const Scratch scratch;
+  REQUIRE(run_posebake(scratch.folder(), {"init", source_path("examples/mannequin.glb").string(), "-o", "."}).status ==
+          0);
+  const std::string graph = contents(scratch / "graph.yaml");
+  for (const char* part : {"{clip: idle, at: [0, 0]}", "{clip: walk, at: [0, 1.4]}", "{clip: walk_back, at: [0, -",
+                           "{clip: strafe_right, at: [-", "sync: markers", "markers: auto"})
+    CHECK(says(graph, part));
+  const Finished checked = run_posebake(scratch.folder(), {"check", "graph.yaml", "timeline.yaml"});
+  CHECK(!says(checked.out, "warning"));
+  CHECK(checked.status == 0);
+}
+
+TEST_CASE("what init writes for real characters passes check", "[shared][slow]") {
+  if (!have_shared()) return;
+  const std::string file =
+      GENERATE("kaykit/gltf/Rig_Large_MovementBasic.glb", "kaykit/gltf/Rig_Medium_MovementAdvanced.glb",
+               "mesh2motion-animals/fox-animations.glb", "mesh2motion-animals/horse-animations.glb",
+               "robot-expressive/RobotExpressive.glb", "khronos/Fox.glb");
+  const Scratch scratch;
+  REQUIRE(run_posebake(scratch.folder(), {"init", shared_path("data/" + file).string(), "-o", "."}).status == 0);
+  const Finished checked = run_posebake(scratch.folder(), {"check", "graph.yaml"});
+  INFO(file << checked.out);
+  CHECK(checked.status == 0);
+}
+
 }  // namespace posebake::test

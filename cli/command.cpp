@@ -16,6 +16,7 @@ Value Arguments::value(const std::string& name) const { return has(name) ? parse
 
 Command init_command();
 Command inspect_command();
+Command audit_command();
 Command bake_command();
 Command trace_command();
 Command check_command();
@@ -37,6 +38,7 @@ std::vector<Command> commands() {
   return {
       init_command(),
       inspect_command(),
+      audit_command(),
       retarget_command(),
       bake_command(),
       trace_command(),

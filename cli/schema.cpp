@@ -1,6 +1,7 @@
 #include "project/schema.h"
 
 #include "analysis/assertions.h"
+#include "commands/audit/limits.h"
 #include "graph/graph.h"
 #include "manual.h"
 #include "project/manifest.h"
@@ -9,10 +10,11 @@
 namespace posebake::cli {
 namespace {
 
-const Option schema_kind{"KIND", "graph|timeline|manifest", "graph, timeline or manifest", Option::Count::required};
+const Option schema_kind{"KIND", "graph|timeline|manifest|limits", "graph, timeline, manifest, or an audit's limits",
+                         Option::Count::required};
 
 int run_schema(const Arguments& arguments) {
-  const Keys* const files[] = {&graph_keys, &timeline_keys, &manifest_keys};
+  const Keys* const files[] = {&graph_keys, &timeline_keys, &manifest_keys, &audit::limit_keys};
   const Keys& keys = *files[arguments.value("KIND").choice(choices_of(schema_kind), "kinds")];
   // A job's `clips` are a graph's.
   std::vector<Key> refined = graph_keys.all();

@@ -20,7 +20,7 @@ function(keep_current name opening)
   endif()
 endfunction()
 
-foreach(kind graph timeline manifest)
+foreach(kind graph timeline manifest limits)
   keep_current(configs/${kind}.schema.json "" schema ${kind})
 endforeach()
 

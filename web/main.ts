@@ -1,3 +1,4 @@
+import { listClips } from './clip_list';
 import { byId, html } from './dom';
 import { FindingsCard } from './findings_card';
 import { bindKeys } from './keys';
@@ -64,7 +65,11 @@ function setUpKeys(report: Report, playhead: Playhead, view: View, timeline: Tim
 
 async function start(): Promise<void> {
   followPreferredTheme();
-  const report = await loadReport();
+  const list = document.getElementById('clips');
+  const clip = list && listClips(list);
+  if (clip === undefined) return byId('loading').remove();
+  const report = await loadReport(clip?.blocks);
+  if (clip) report.info.findings = clip.findings;
   const { nodes = [], notes, firstFrame, openAt = firstFrame } = report.info;
   const playhead = new Playhead(report);
   const view = new View(report, playhead);
@@ -85,9 +90,10 @@ async function start(): Promise<void> {
 
   // out.html#frame=120 opens at that frame.
   const seekLinked = (): void =>
-    playhead.seek(Number(/^#frame=(\d+)$/.exec(location.hash)?.[1] ?? openAt) - firstFrame);
+    playhead.seek(Number(/[#&]frame=(\d+)$/.exec(location.hash)?.[1] ?? openAt) - firstFrame);
   addEventListener('hashchange', seekLinked);
   playhead.onShow((frame) => (document.body.dataset.frame = String(frame + firstFrame)));
+  if (clip) view.markJointsIn(clip.findings.find(({ frames }) => frames?.[0] === openAt)?.message ?? '');
   seekLinked();
   byId('loading').remove();
 }

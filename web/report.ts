@@ -61,7 +61,8 @@ function unpackBlock(id: string): Response {
   return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('deflate')));
 }
 
-export async function loadReport(): Promise<Report> {
-  const info: Description = await unpackBlock('description').json();
-  return new Report(info, await unpackBlock('payload').arrayBuffer());
+/** `suffix` chooses among the blocks of a page that has several clips. */
+export async function loadReport(suffix = ''): Promise<Report> {
+  const info: Description = await unpackBlock(`description${suffix}`).json();
+  return new Report(info, await unpackBlock(`payload${suffix}`).arrayBuffer());
 }

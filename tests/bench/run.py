@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import auditing
 import growth
 import unity_project
 import workloads
@@ -194,6 +195,9 @@ class Bench:
     def unity(self) -> None:
         unity_project.measure(self.table, self.build / 'posebake', Path(tempfile.mkdtemp(dir=self.folder)))
 
+    def audit(self) -> None:
+        auditing.run(self.table, self.build, SHARED / 'data', self.folder)
+
     def growth(self) -> None:
         for name, size, make in growth.JOBS:
             large, small = (make(Path(tempfile.mkdtemp(dir=self.folder)), count) for count in (10 * size, size))
@@ -204,7 +208,7 @@ class Bench:
 
 
 def main() -> None:
-    groups = ['core', 'threads', 'peers', 'outputs', 'scaling', 'jobs', 'growth', 'unity', 'retarget', 'fbx']
+    groups = ['core', 'threads', 'peers', 'outputs', 'scaling', 'jobs', 'growth', 'unity', 'retarget', 'audit', 'fbx']
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--only', nargs='+', choices=groups, default=groups, help='the groups of figures to measure')
     parser.add_argument('--rounds', type=int, default=5)

@@ -45,7 +45,7 @@ class InstallTest(ScratchTest):
                         "share/doc/posebake/[Lc][Io][Cp]*", "share/bash-completion/completions/posebake",
                         "share/zsh/*/_posebake", "share/fish/vendor_completions.d/posebake.fish"]:
             self.only(pattern)
-        for kind in ["graph", "timeline", "manifest"]:
+        for kind in ["graph", "timeline", "manifest", "limits"]:
             self.assertEqual(self.only(f"share/posebake/schemas/{kind}.schema.json").read_text(),
                              output_of(self.program, "schema", kind))
 

@@ -152,3 +152,17 @@ test('a failed verify leaves an overlay, or the run if there are no poses to ove
   posebake(['verify', 'jobs.yaml']);
   assert.ok(!existsSync(overlay) && !existsSync(run));
 });
+
+test("an audit's page opens its worst clip at its worst frame, and the others from the list", async () => {
+  const limits = ['--limit', 'loops=jump', '--take', 'walk', '--take', 'jump'];
+  posebake(['audit', source('../../examples/mannequin.glb'), ...limits, '--html', 'audit.html'], 1);
+  const { page, faults } = await open(browser, join(folder, 'audit.html'), { webgl: false });
+  await shows(page, 15);
+  assert.equal(await page.textContent('#title'), 'jump');
+  assert.match((await page.textContent('.finding')) ?? '', /loop-seam/);
+  await page.click('#clips a:has-text("walk")');
+  await shows(page, 0);
+  assert.equal(await page.textContent('#title'), 'walk');
+  assert.deepEqual(faults, []);
+  await page.close();
+});

@@ -28,6 +28,13 @@ void require_bundle() {
               "install Node.js and npm, then build again after cmake -B build -DPOSEBAKE_REPORT_PAGE=ON");
 }
 
+std::string_view html_before_data() { return bundled_html().substr(0, bundled_html().find(data_mark)); }
+std::string_view html_after_data() { return bundled_html().substr(html_before_data().size() + data_mark.size()); }
+
+std::string data_block(std::string_view id, std::string_view bytes) {
+  return fmt::format("<script type=\"application/octet-stream\" id=\"{}\">{}</script>\n", id, packed(bytes));
+}
+
 Page::Page(Heading heading, const Model* model)
     : heading_(std::move(heading)),
       model_(describe_model(model != nullptr ? *model : Model{}, payload_, notes)),
@@ -105,6 +112,12 @@ void Page::end_frame() {
 
 void Page::write(JsonObject details, OutputFile& out) {
   require_bundle();
+  out.write(html_before_data());
+  out.write(data_blocks(std::move(details), ""));
+  out.write(html_after_data());
+}
+
+std::string Page::data_blocks(JsonObject details, std::string_view suffix) {
   for (const auto& [table, what] : {std::pair{&poses, "Poses"}, {&signals, "Values and weights"}}) {
     if (table->stride() == 1) continue;
     notes.push_back(fmt::format(
@@ -119,18 +132,8 @@ void Page::write(JsonObject details, OutputFile& out) {
   details.add("model", model_).add("figures", figures_).add("plots", plots_);
   details.add("findings", findings_).add("notes", json_list(notes));
   details.add("poses", poses.describe(payload_)).add("signals", signals.describe(payload_));
-
-  const std::string_view html = bundled_html();
-  const size_t mark = html.find(data_mark);
-  const auto write_block = [&](std::string_view id, std::string_view bytes) {
-    out.write(fmt::format(R"(<script type="application/octet-stream" id="{}">)", id));
-    out.write(packed(bytes));
-    out.write("</script>\n");
-  };
-  out.write(html.substr(0, mark));
-  write_block("description", compact_json(std::move(details)));
-  write_block("payload", payload_.bytes());
-  out.write(html.substr(mark + data_mark.size()));
+  const std::string description = data_block(fmt::format("description{}", suffix), compact_json(std::move(details)));
+  return description + data_block(fmt::format("payload{}", suffix), payload_.bytes());
 }
 
 }  // namespace posebake::page

@@ -17,6 +17,13 @@ std::string_view bundled_html();
 // Throws an Error that says how to get the page, if this build lacks it.
 void require_bundle();
 
+// The bundled HTML before its data, and after.
+std::string_view html_before_data();
+std::string_view html_after_data();
+
+// An element that holds the bytes, which `unpackBlock` in web/report.ts reads.
+std::string data_block(std::string_view id, std::string_view bytes);
+
 struct Heading {
   std::string title;
   std::string subtitle;
@@ -56,6 +63,9 @@ class Page {
   // The shape of the description is declared in page/description.ts. `details` has the members that only one kind of
   // page has.
   void write(JsonObject details, OutputFile& out);
+
+  // The same data alone, for a page that has that of many clips. Its blocks' ids end in `suffix`.
+  std::string data_blocks(JsonObject details, std::string_view suffix);
 
   static constexpr double metre_step = 5e-5;
   static constexpr double unit_step = 1.0 / 16384;  // of a quaternion's or a direction's parts

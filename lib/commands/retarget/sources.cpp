@@ -47,7 +47,7 @@ std::vector<SourceScene> find_source_scenes(const std::vector<std::string>& name
       if (is_source) sources.push_back({path / file, file, true});
     }
     if (sources.size() == before)
-      throw Error(Place::of_file(path.string()), "this folder has no FBX, glTF, BVH or Collada file to retarget");
+      throw Error(Place::of_file(path.string()), "this folder has no FBX, glTF, BVH or Collada file");
   }
   return sources;
 }

@@ -1,0 +1,1 @@
+posebake_layer(USES commands/report commands/retarget LIBRARIES TBB::tbb)

@@ -19,10 +19,10 @@ class AnimationPlayer : public GraphNode<> {
       : GraphNode(from),
         clip_(mixer_->clip(from, from.fields["clip"])),
         clip_length_(static_cast<float>(clip_.clip->duration)),
-        length_(from.fields.number("length", clip_length_, 0)),
+        length_(from.fields.number("length", clip_length_, 0, longest_time)),
         loop_(static_cast<Loop>(from.fields.number("loop", static_cast<double>(clip_.loop), 0, 2))),
-        scale_(from.fields.flag("stretch", true) && length_ > 0 ? clip_length_ / length_ : 1),
-        offset_(from.fields.number("offset", 0)),
+        scale_(from.fields.flag("stretch", true) && !is_zero(length_) ? clip_length_ / length_ : 1),
+        offset_(from.fields.number("offset", 0, -longest_time, longest_time)),
         is_mirrored_(from.fields.flag("backward", false)),
         advances_on_start_(from.fields.flag("advance_on_start", false)) {}
 

@@ -1,4 +1,6 @@
 // The nodes that weigh their inputs, or change their time, by one number.
+#include <fmt/core.h>
+
 #include "engines/godot/nodes/tree_node.h"
 
 namespace posebake::godot {
@@ -169,6 +171,11 @@ class TimeScale : public GraphNode<> {
   Timing play(const Turn& turn) const override {
     Turn scaled = turn;
     if (!turn.seeks) scaled.step *= scale_.number(turn.values());
+    if (std::abs(scaled.step) > longest_time) {
+      throw Error(place,
+                  fmt::format("\"{}\" makes a step of {:.3g} s on frame {}", name, scaled.step, turn.values().frame),
+                  "lower its scale");
+    }
     return play_input(0, scaled, 1);
   }
 
@@ -180,7 +187,7 @@ class TimeSeek : public GraphNode<> {
   explicit TimeSeek(NodeLoader& from)
       : GraphNode(from),
         request_(from.number("request", -1)),
-        saved_(from.fields.number("saved_request", -1)),
+        saved_(from.fields.number("saved_request", -1, -longest_time, longest_time)),
         is_external_(from.fields.flag("explicit_elapse", true)) {
     load_inputs(from, 1);
     mixer_->add_listener(*this);

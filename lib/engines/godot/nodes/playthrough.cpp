@@ -4,24 +4,25 @@
 namespace posebake::godot {
 namespace {
 
-// Calls `visit` with the one or two stretches of the clip that a play covers, split where it wraps at 0 or `end`.
-template <class Visitor>
-void for_each_stretch(const Play& play, double end, bool bounces, Visitor visit) {
-  const bool backward = std::signbit(play.step);
-  const Loop loop = play.clip->loop;
-  double from = play.time - play.step;
-  const bool crosses = backward ? above(from, end) : below(from, 0);
-  if (crosses) from = looped(from, end, loop);
-  if (crosses && bounces && loop == Loop::ping_pong) {
-    visit(from, backward ? end : 0, false);
-    visit(backward ? end : 0, play.time, false);
-  } else if (backward ? below(from, play.time) : above(from, play.time)) {
-    visit(from, backward ? 0 : end, false);
-    visit(backward ? end : 0, play.time, true);
-  } else {
-    visit(from, play.time, false);
+// The part of its clip that a play covers, which may wrap at 0 or `end`.
+struct Stretch {
+  Stretch(const Play& play, double its_end)
+      : from(play.time - play.step), to(play.time), end(its_end), backward(std::signbit(play.step)) {
+    if (backward ? above(from, end) : below(from, 0)) from = looped(from, end, play.clip->loop);
   }
-}
+
+  bool wraps() const { return backward ? below(from, to) : above(from, to); }
+
+  template <class Visitor>
+  void for_each_piece(Visitor visit) const {
+    if (!wraps()) return visit(from, to, false);
+    visit(from, backward ? 0 : end, false);
+    visit(backward ? end : 0, to, true);
+  }
+
+  double from, to, end;
+  bool backward;
+};
 
 // One joint of a clip, for the control pass, which has no poses.
 Transform sample_joint(const Clip& clip, const PoseLayout& layout, int joint, double time) {
@@ -58,11 +59,14 @@ void Mixer::fire_events(const Play& play, const float* weights, Control& control
     for (const auto& entry : found) fire(*entry.second);
     return;
   }
-  if (play.step == 0) return;
-  for_each_stretch(play, clip.duration, true, [&](double from, double to, bool has_wrapped) {
-    const bool backward = to < from;
+  const Stretch stretch(play, clip.duration);
+  // Godot looks for no keys on a ping-pong's way to an end and back, nor on the end itself.
+  const bool bounces = play.clip->loop == Loop::ping_pong, backward = stretch.backward;
+  if (play.step == 0 || (bounces && stretch.wraps())) return;
+  stretch.for_each_piece([&](double from, double to, bool has_wrapped) {
     for (size_t i = 0; i < clip.edges.size(); ++i) {
       const GraphClip::Edge& edge = clip.edges[backward ? clip.edges.size() - 1 - i : i];
+      if (bounces && about(edge.time, backward ? 0 : clip.duration)) continue;
       const bool is_between = (edge.time > from) != (edge.time > to) || about(edge.time, to);
       if (about(edge.time, from) ? has_wrapped : is_between) fire(edge);
     }
@@ -78,7 +82,7 @@ Travel Mixer::root_step(const TreeRun& run, const Rig& rig) const {
     const Play& play = run.plays[i];
     const double weight = run.play_weights[i * groups() + group_of_track_[root_track_]];
     if (weight == 0 || (play.seeks && !play.external)) continue;
-    for_each_stretch(play, play.end, false, [&](double from, double to, bool /*has_wrapped*/) {
+    Stretch(play, play.end).for_each_piece([&](double from, double to, bool /*has_wrapped*/) {
       const Clip& keys = *play.clip->clip->keys;
       const Transform a = sample_joint(keys, rig.layout, joint, from), b = sample_joint(keys, rig.layout, joint, to);
       const Vec3 moved = (b.translation - a.translation) * weight;

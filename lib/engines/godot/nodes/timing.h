@@ -13,6 +13,7 @@ namespace posebake::godot {
 
 constexpr double slack = 1e-5;
 constexpr float least_weight = 1e-5F;
+constexpr double longest_time = 1e12;  // so that no product of times is infinite
 
 inline bool is_zero(double time) { return std::abs(time) < slack; }
 inline bool is_zero(float weight) { return std::abs(weight) < least_weight; }

@@ -18,6 +18,8 @@ const Keys blending_keys{"a node with inputs",
 
 namespace {
 
+constexpr int most_turns = 1'000'000;  // of one frame
+
 // The AnimationTree itself.
 class Tree : public GraphNode<> {
  public:
@@ -97,6 +99,12 @@ void TreeNode::load_inputs(NodeLoader& from, size_t count) {
 }
 
 Timing TreeNode::take_turn(Turn turn) const {
+  if (++turn.pass->turns > most_turns) {
+    throw Error(turn.pass->control.graph().place,
+                fmt::format("the tree's nodes run more than the limit of {} times on frame {}", most_turns,
+                            turn.pass->control.tick()),
+                "nest fewer state machines in each other: each one tries those inside it again");
+  }
   turn.pass->is_frozen = turn.is_dry;
   TreeRun::Clock& own = clock(turn);
   own.is_known = true;

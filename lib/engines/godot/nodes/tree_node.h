@@ -9,6 +9,7 @@ struct Pass {
   Control& control;
   TreeRun& run;
   bool is_frozen = false;  // the last node to begin its turn had a dry one
+  int turns = 0;
 };
 
 // What a node is asked to do: step on, or seek.

@@ -110,13 +110,14 @@ void Library::write_filter(const Resource& node, const std::string& name, MapWri
 }
 
 Value Library::facts_of(const CharacterClip& clip) const {
-  std::vector<double> tracks, event_tracks;
+  std::vector<double> event_tracks;
+  for (const ClipEvent& event : events_of(clip)) event_tracks.push_back(std::max(track_at(event.track), 0));
+  std::vector<double> tracks = event_tracks;
   for (size_t index = 0; index < tracks_.size(); ++index) {
     const auto [joint, curve] = tracks_[index];
-    if (joint >= 0 ? clip.channels[joint] != 0 : curve < 0 || clip.curves[curve])
+    if (joint >= 0 ? clip.channels[joint] != 0 : curve >= 0 && clip.curves[curve])
       tracks.push_back(static_cast<double>(index));
   }
-  for (const ClipEvent& event : events_of(clip)) event_tracks.push_back(std::max(track_at(event.track), 0));
   return MapWriter(clip.place)
       .number("loop", static_cast<double>(clip.loop_mode))
       .add("tracks", numbers_value(tracks, clip.place))

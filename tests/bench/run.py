@@ -72,6 +72,9 @@ class Bench:
         self.table.ratio('blend3: scalar / vector', self.nanoseconds(BLEND3, simd='scalar', seconds=600),
                          self.nanoseconds(BLEND3), least=3)
         self.table.ratio('shooter / blend3', self.nanoseconds(self.long_shooter()), self.nanoseconds(BLEND3), most=4)
+        self.table.ratio('blend3 as a Godot scene / blend3',
+                         self.nanoseconds(workloads.godot_blend3(self.folder, LIBRARY, BLEND3[1])),
+                         self.nanoseconds(BLEND3), most=2)
 
     def threads(self) -> None:
         for name, files, seconds in ('blend3', BLEND3, 20 * HOUR), ('shooter', self.long_shooter(), 10 * HOUR):

@@ -2,6 +2,7 @@
 import json
 import math
 import random
+import shutil
 from array import array
 from pathlib import Path
 from typing import Any
@@ -58,6 +59,28 @@ def blend_space(rig: Path, side: int = 0) -> Path:
     samples = [{'clip': 'abc'[i % 3], 'at': place} for i, place in enumerate(places)]
     return graph_on(rig, f'space{side}', {'type': 'blend_space', 'axes': [{'value': v} for v in values],
                                           'samples': samples})
+
+
+def godot_blend3(folder: Path, library: Path, timeline: Path) -> tuple[Path, Path]:
+    """blend3's clips and inputs, in a BlendSpace2D. Godot's import drops `_Loop` from a name and loops the clip."""
+    clips = {'Walk': '0, 0', 'Jog_Fwd': '1, 0', 'Crouch_Fwd': '0, 1'}
+    lines = ['[gd_scene format=3]', f'[ext_resource type="PackedScene" path="res://{library.name}" id="1"]']
+    for clip in clips:
+        lines += [f'[sub_resource type="AnimationNodeAnimation" id="{clip}"]', f'animation = &"{clip}"']
+    lines.append('[sub_resource type="AnimationNodeBlendSpace2D" id="space"]')
+    for index, (clip, place) in enumerate(clips.items()):
+        lines += [f'blend_point_{index}/node = SubResource("{clip}")', f'blend_point_{index}/pos = Vector2({place})']
+    lines += ['[node name="Hero" instance=ExtResource("1")]', '[node name="Tree" type="AnimationTree" parent="."]',
+              'anim_player = NodePath("../AnimationPlayer")', 'tree_root = SubResource("space")']
+    project = folder / 'godot'
+    project.mkdir(exist_ok=True)
+    for file in library.parent.glob(f'{library.stem}.*'):
+        shutil.copy(file, project)
+    (project / 'project.godot').write_text('config_version=5\n')
+    (project / 'blend3.tscn').write_text('\n'.join(lines) + '\n')
+    (project / 'blend3.yaml').write_text(
+        timeline.read_text().replace('pace:', 'blend_position.x:').replace('low:', 'blend_position.y:'))
+    return project / 'blend3.tscn', project / 'blend3.yaml'
 
 
 def machine(rig: Path, states: int, rule: str) -> Path:

@@ -36,7 +36,7 @@ class CharacterScene final : public Scene {
     for (const auto& [source, target, scale] : clip.tracks) {
       Track track = sample_track(*source, animation.length, animation.loop_mode);
       budget.spend(track.values.size(), 4 * sizeof(float));
-      for (float& value : track.values) value = static_cast<float>(value * scale);
+      for (float& value : track.values) value = static_cast<float>(std::clamp(value * scale, -1e38, 1e38));
       if (!source->moves_joint()) {
         result.curves[target] = std::move(track);
         continue;

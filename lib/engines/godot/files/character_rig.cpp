@@ -51,7 +51,8 @@ void warn_of_modifiers(const PlacedNode& skeleton, Warnings& warnings) {
 void warn_of_lost_poses(const PlacedNode& model, Warnings& warnings) {
   for (const PlacedNode* node : model.all_of_type("")) {
     const auto all = node->properties.all();
-    if (std::none_of(all.begin(), all.end(), [](const auto& entry) { return entry.name.starts_with("bones/"); })) continue;
+    if (std::none_of(all.begin(), all.end(), [](const auto& entry) { return entry.name.starts_with("bones/"); }))
+      continue;
     warnings.push_back({"not-honoured", node->place,
                         fmt::format("the model has no skeleton at {}, so these poses are left out", node->path()),
                         "open the scene in Godot, and save it again"});
@@ -133,7 +134,8 @@ int CharacterRig::add_joint(const NodePart& part, Joint joint, const Transform& 
 int CharacterRig::add_node(const PlacedNode* node) {
   if (!is_within(node, base_)) return -1;
   if (const auto known = joints_.find({node, ""}); known != joints_.end()) return known->second;
-  if (node->type == "BoneAttachment3D" && node->parent && node->parent->type == "Skeleton3D") {
+  if (node->type == "BoneAttachment3D" && node->parent && node->parent->type == "Skeleton3D" &&
+      !moved_.contains(node)) {
     add_bones(*node->parent);
     if (const int bone = joint_of({node->parent, node->properties.text("bone_name")}); bone >= 0)
       return joints_[{node, ""}] = bone;

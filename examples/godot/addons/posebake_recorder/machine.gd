@@ -13,6 +13,7 @@ var _told := PackedStringArray(["", ""])  # to travel, and to start
 # As they were before the step.
 var _state: StringName
 var _path: Array[StringName]
+var _position := 0.0
 var _open: Array[bool] = []  # for each transition, whether it may be taken unasked
 
 
@@ -35,14 +36,15 @@ func start(state: StringName) -> void:
 func before_step(expression_base: Node) -> void:
 	_state = _playback().get_current_node()
 	_path = _playback().get_travel_path()
+	_position = _playback().get_current_play_position()
 	_open.clear()
 	for i in _machine.get_transition_count():
 		_open.append(_holds(_machine.get_transition(i), expression_base))
 
 
 ## The cells of `playback` and `playback.start`.
-func after_step() -> PackedStringArray:
-	var cells := _told if _told[0] != "" or _told[1] != "" else _inferred()
+func after_step(delta: float) -> PackedStringArray:
+	var cells := _told if _told[0] != "" or _told[1] != "" else _inferred(delta)
 	_told = ["", ""]
 	return cells
 
@@ -81,11 +83,20 @@ func _leads(from: StringName, to: StringName, unasked: bool) -> bool:
 	return false
 
 
-func _inferred() -> PackedStringArray:
+## Only a clip shows it, by going back to its start before its end.
+func _restarted(state: StringName, delta: float) -> bool:
+	var is_clip := _machine.has_node(state) and _machine.get_node(state) is AnimationNodeAnimation
+	var wraps := absf(_position + delta - _playback().get_current_length()) < 0.0001
+	return is_clip and _position > 0.0 and _playback().get_current_play_position() == 0.0 and not wraps
+
+
+func _inferred(delta: float) -> PackedStringArray:
 	var state := _playback().get_current_node()
 	var path := _playback().get_travel_path()
 	if not path.is_empty():
 		return [path.back() if _path.is_empty() or _path.back() != path.back() else "", ""]
+	if state == _state and _prefix == "parameters/" and _restarted(state, delta):
+		return ["", state]
 	if state == _state:
 		return [state if not _path.is_empty() else "", ""]
 	var from: StringName = _path.back() if not _path.is_empty() else _state

@@ -69,7 +69,7 @@ func advance(delta: float) -> void:
 		machine.before_step(_expression_base())
 	_tree.advance(delta)
 	for machine: Machine in _machines.values():
-		row.append_array(machine.after_step())
+		row.append_array(machine.after_step(delta))
 	_timeline.store_csv_line(row)
 	_log_pose(time)
 	_timeline.flush()  # the frames before a crash are those that matter

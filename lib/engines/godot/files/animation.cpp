@@ -69,22 +69,25 @@ void read_calls(AnimationTrack& track, const Variant& keys) {
 }
 
 AnimationTrack read_track(const Properties& all, const std::string& prefix, const Variant& type) {
-  constexpr std::string_view type_names[] = {"position_3d", "rotation_3d", "scale_3d", "blend_shape", "method", "audio"};
+  constexpr std::string_view type_names[] = {"position_3d", "rotation_3d", "scale_3d",
+                                             "blend_shape", "method",      "audio"};
   // The last two are for angles, and differ only in going the short way round.
   constexpr Interpolation interpolations[] = {Interpolation::step, Interpolation::linear, Interpolation::cubic,
                                               Interpolation::linear, Interpolation::cubic};
   const auto kind = std::find(std::begin(type_names), std::end(type_names), type.text()) - std::begin(type_names);
   const int interpolation = all.integer(prefix + "interp", 0, 4, 1);
-  AnimationTrack track{static_cast<AnimationTrack::Kind>(kind), all.text(prefix + "path"), type.place(),
-                       all.boolean(prefix + "enabled", true),   interpolations[interpolation],
-                       all.boolean(prefix + "loop_wrap", true)};
+  AnimationTrack track{
+      static_cast<AnimationTrack::Kind>(kind), all.text(prefix + "path"),     type.place(),
+      all.boolean(prefix + "enabled", true),   interpolations[interpolation], all.boolean(prefix + "loop_wrap", true)};
   track.takes_short_way = interpolation > 2;
   track.keys = [] { return Keys(); };
-  if (const Variant* index = all.find(prefix + "compressed_track"); index && track.kind <= AnimationTrack::blend_shape) {
+  if (const Variant* index = all.find(prefix + "compressed_track");
+      index && track.kind <= AnimationTrack::blend_shape) {
     const Variant* pages = all.find("_compression");
     if (!pages) index->fail("this track is compressed, but its animation has no `_compression`");
     track.interpolation = Interpolation::linear;
     track.loop_wrap = false;
+    track.is_compressed = true;
     track.keys = [compression = *pages, number = index->integer(0, 1 << 24), kind = track.kind] {
       return decompress_keys(compression, number, kind);
     };

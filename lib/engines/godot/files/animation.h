@@ -29,10 +29,11 @@ struct AnimationTrack {
   bool enabled = true;
   Interpolation interpolation = Interpolation::linear;
   bool loop_wrap = true;
+  bool is_compressed = false;  // so it heads for a key past the clip's end, which others ignore
 
   // A track of a node's property, such as "Door:position" or "Face:blend_shapes/smile", which poses all the same.
   bool is_property = false;
-  bool has_euler_keys = false;  // radians about x, y and z
+  bool has_euler_keys = false;   // radians about x, y and z
   bool takes_short_way = false;  // between such angles
 
   // Converts them when called. It needs no file or Project to stay alive.

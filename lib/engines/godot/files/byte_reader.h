@@ -12,8 +12,8 @@ class ByteReader {
  public:
   ByteReader(std::string_view bytes, Place place) : bytes_(bytes), place_(std::move(place)) {}
 
-  const Place& place() const { return place_; }
   uint64_t position() const { return at_; }
+  bool at_end() const { return at_ == bytes_.size(); }
 
   [[noreturn]] void damaged(std::string_view why) const {
     throw Error(place_, std::string("the file is damaged: ").append(why), "restore it, or save it again in Godot 4");

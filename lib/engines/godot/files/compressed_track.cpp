@@ -11,12 +11,13 @@ namespace {
 // Each part of a value, as a fraction of its range.
 using Quantized = std::array<uint16_t, 3>;
 
+// Gives zeros past the end, since the engine may count one key more in a page's last packet than it stores.
 class BitReader {
  public:
   explicit BitReader(ByteReader& bytes) : bytes_(bytes) {}
 
   uint32_t read(uint32_t width) {
-    for (; count_ < width; count_ += 8) bits_ |= static_cast<uint32_t>(bytes_.field(1)) << count_;
+    for (; count_ < width; count_ += 8) bits_ |= static_cast<uint32_t>(bytes_.field(bytes_.at_end() ? 0 : 1)) << count_;
     const uint32_t value = bits_ & ((1U << width) - 1);
     bits_ >>= width;
     count_ -= width;
@@ -81,6 +82,8 @@ Keys decompress_keys(const Variant& compression, int index, AnimationTrack::Kind
   for (const Variant& page : compression.at("pages").items()) {
     const double start = page.at("time_offset").number();
     while (!keys.empty() && keys.back().time > start + 0.5 / rate) keys.pop_back();
+    // Nothing is interpolated from one page to the next.
+    if (!keys.empty() && keys.back().time < start) keys.push_back({start, keys.back().value});
     ByteReader packets(page.at("data").bytes(), page.place());
     packets.seek(uint64_t{12} * index);
     const uint64_t first_packet = packets.u32(), count = packets.u32(), first_data = packets.u32();

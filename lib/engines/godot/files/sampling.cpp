@@ -26,7 +26,9 @@ Vec3 rotation_log(const Quat& q) {
   return q.axis_part() * (std::abs(q.w) > 1 - 1e-5 ? angle : angle / sine);
 }
 
-Quat rotation_exp(const Vec3& v) { return length(v) < 1e-5 ? Quat{} : axis_angle(normalized(v), math::degrees(length(v))); }
+Quat rotation_exp(const Vec3& v) {
+  return length(v) < 1e-5 ? Quat{} : axis_angle(normalized(v), math::degrees(length(v)));
+}
 
 // The way from one key to the next, with the keys on either side of them.
 class KeySpan {
@@ -43,14 +45,17 @@ class KeySpan {
 
   double start() const { return keys_[1].time; }
   double end() const { return keys_[2].time; }
-  bool holds() const { return track_.interpolation == Interpolation::step || keys_[1].easing == 0 || end() - start() < 1e-5; }
+  bool holds() const {
+    return track_.interpolation == Interpolation::step || keys_[1].easing == 0 || end() - start() < 1e-5;
+  }
   bool is_straight() const {
     return holds() || (track_.interpolation == Interpolation::linear && keys_[1].easing == 1 && !track_.has_euler_keys);
   }
 
   Track::Value at(double time) const {
     const Track::Value value =
-        holds() ? keys_[1].value : part_way(eased(std::clamp((time - start()) / (end() - start()), 0.0, 1.0), keys_[1].easing));
+        holds() ? keys_[1].value
+                : part_way(eased(std::clamp((time - start()) / (end() - start()), 0.0, 1.0), keys_[1].easing));
     return posed_value(track_, value);
   }
 
@@ -60,7 +65,8 @@ class KeySpan {
     const Track::Value& near = keys_[other].value;
     if (is_quaternion_) value = key_value(beside(to_quat(value), to_quat(near)));
     if (!track_.has_euler_keys || !track_.takes_short_way) return;
-    for (int i = 0; i < 3; ++i) value[i] = near[i] + math::radians(math::normalize_angle(math::degrees(value[i] - near[i])));
+    for (int i = 0; i < 3; ++i)
+      value[i] = near[i] + math::radians(math::normalize_angle(math::degrees(value[i] - near[i])));
   }
 
   // Barry and Goldman's pyramid of straight blends, which is a Catmull-Rom spline on uneven times.
@@ -83,8 +89,9 @@ class KeySpan {
   }
 
   Track::Value part_way(double fraction) const {
-    if (fraction == 0 || fraction == 1) return keys_[fraction == 0 ? 1 : 2].value;
     const bool cubic = track_.interpolation == Interpolation::cubic;
+    // A cubic loop with unlike keys at both its ends misses them, as the engine's does.
+    if (!cubic && (fraction == 0 || fraction == 1)) return keys_[fraction == 0 ? 1 : 2].value;
     if (is_quaternion_) {
       return key_value(cubic ? slerp(spline_about(1, fraction), spline_about(2, fraction), fraction)
                              : slerp(to_quat(keys_[1].value), to_quat(keys_[2].value), fraction));
@@ -131,7 +138,8 @@ class TrackWriter {
     if (std::ssize(track_.times) > limits::keys / 10)
       throw Error(source_.place, "this track's curves need too many keys to follow", "make it linear, or split it");
     track_.times.push_back(time);
-    for (int i = 0; i < track_.width; ++i) track_.values.push_back(static_cast<float>(std::clamp(value[i], -1e38, 1e38)));
+    for (int i = 0; i < track_.width; ++i)
+      track_.values.push_back(static_cast<float>(std::clamp(value[i], -1e38, 1e38)));
     last_ = value;
   }
 
@@ -174,11 +182,12 @@ Track::Value posed_value(const AnimationTrack& track, const Track::Value& value)
 
 Track sample_track(const AnimationTrack& track, double length, LoopMode loop_mode) {
   Keys keys = track.keys();
-  while (!keys.empty() && keys.back().time > length && !nearly_equal(length, keys.back().time)) keys.pop_back();
+  const auto is_late = [&](const Key& key) { return key.time > length && !nearly_equal(length, key.time); };
+  if (!track.is_compressed) std::erase_if(keys, is_late);
   TrackWriter writer(track);
   const LoopMode wrap = track.loop_wrap && keys.size() > 1 ? loop_mode : LoopMode::none;
   const int64_t count = std::ssize(keys);
-  for (int64_t i = -1; i < count && count > 0; ++i) {
+  for (int64_t i = -1; i < count && count > 0 && (i < 0 || !is_late(keys[i])); ++i) {
     const double from = i < 0 ? 0 : std::clamp(keys[i].time, 0.0, length);
     const double to = i + 1 < count ? std::min(keys[i + 1].time, length) : length;
     if (to <= from && i + 1 < count) continue;

@@ -85,14 +85,14 @@ TEST_CASE("a compressed track is whole keys and signed differences, within its b
   const char* page =
       "12,0,0,0, 2,0,0,0, 20,0,0,0,  0,0,0,32, 20,0,3,0,  232,3,0,0,0,0,3,48, 117,245,0,0, 255,255,0,0,0,0";
   Game game;
-  game.load(scene_with(fmt::format(R"x(length = 2
+  game.load(scene_with(fmt::format(R"x(length = 1.5
 _compression = {{"format_version": 1, "fps": 10, "bounds": [AABB(-1000, 2, 3, 65535, 1, 1)],
 "pages": [{{"time_offset": 0.0, "data": PackedByteArray({})}}]}}
 {})x",
                                    page, track(0, "position_3d", "Rig:hips", "null", "compressed_track = 0"))));
   const Track keys = game.take("clip").joints[0].translation;
-  CHECK(keys.times == std::vector{0.0, 0.5, 1.0, 2.0});
-  for (const auto& [time, x] : {std::pair{0.0, 0}, {0.5, 7}, {1.0, -1}, {2.0, 64535}})
+  CHECK(keys.times == std::vector{0.0, 0.5, 1.0, 1.5});
+  for (const auto& [time, x] : {std::pair{0.0, 0}, {0.5, 7}, {1.0, -1}, {1.5, 32267}})
     CHECK(keys.at(time)[0] == about(x));
   CHECK(keys.at(1)[2] == 3);
 }

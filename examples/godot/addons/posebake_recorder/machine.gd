@@ -9,6 +9,7 @@ var _tree: AnimationTree
 var _machine: AnimationNodeStateMachine
 var _prefix: String
 var _told := PackedStringArray(["", ""])  # to travel, and to start
+var _infers := true  # until it is first told, since a request may wait for frames in a machine that is not running
 
 # As they were before the step.
 var _state: StringName
@@ -25,12 +26,14 @@ func _init(tree: AnimationTree, machine: AnimationNodeStateMachine, path: String
 
 func travel(state: StringName) -> void:
 	_playback().travel(state)
-	_told[0] = state
+	_told[0] = String(state)
+	_infers = false
 
 
 func start(state: StringName) -> void:
 	_playback().start(state)
 	_told = ["", state]
+	_infers = false
 
 
 func before_step(expression_base: Node) -> void:
@@ -44,7 +47,7 @@ func before_step(expression_base: Node) -> void:
 
 ## The cells of `playback` and `playback.start`.
 func after_step(delta: float) -> PackedStringArray:
-	var cells := _told if _told[0] != "" or _told[1] != "" else _inferred(delta)
+	var cells := _inferred(delta) if _infers else _told
 	_told = ["", ""]
 	return cells
 

@@ -10,13 +10,21 @@
 namespace posebake {
 namespace {
 
-std::string_view line_of(std::string_view text, int line) {
-  for (int passed = 1; passed < line; ++passed) {
-    const size_t end = text.find('\n');
+// Findings come in order of line, so each search starts where the last in its file ended.
+std::string_view line_of(const Place& place) {
+  thread_local struct {
+    std::weak_ptr<const SourceFile> file;
+    int line = 1;
+    size_t start = 0;
+  } at;
+  const std::string_view text = place.file->text;
+  if (at.file.lock() != place.file || at.line > place.line || at.start > text.size()) at = {place.file};
+  for (; at.line < place.line; ++at.line) {
+    const size_t end = text.find('\n', at.start);
     if (end == std::string_view::npos) return {};
-    text.remove_prefix(end + 1);
+    at.start = end + 1;
   }
-  return text.substr(0, text.find_first_of("\r\n"));
+  return text.substr(at.start, text.find_first_of("\r\n", at.start) - at.start);
 }
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
@@ -24,7 +32,7 @@ bool continues_character(char byte) { return (static_cast<unsigned char>(byte) &
 // The source line and a caret under the column. A long line is cut to the part around the caret.
 std::string echo(const Place& place) {
   constexpr size_t reach = 100;
-  std::string_view line = line_of(place.file->text, place.line);
+  std::string_view line = line_of(place);
   if (line.empty()) return {};
   size_t caret = std::min<size_t>(std::max(place.column, 1) - 1, line.size());
   size_t start = caret > reach ? caret - reach : 0;

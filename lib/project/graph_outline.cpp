@@ -61,21 +61,28 @@ FileSurvey::FileSurvey(const GraphOutline& outline, Importing& importing) {
 
   sources_.resize(written.size());
   const Renames renames = with_renames({}, value_under(document, "rename"));
+  // An engine's clips are all of one scene, which is made from a file or two for each of them.
+  std::map<SceneFile, std::shared_ptr<const Paths>> files_of_scene;
   for (size_t at = 0; at < files.size(); ++at) {
     const size_t i = found[at];
     if (!outline.engine().scenes.contains(files[at].first.string())) named_files_.push_back(files[at].first);
     ignoring_bad_input([&] {
       const std::shared_ptr<const Scene> scene = outline.scene(files[at], importing);
-      add_scene(i, *scene, i == 0 ? Renames{} : with_renames(renames, value_under(written[i], "rename")));
+      std::shared_ptr<const Paths>& its_files = files_of_scene[files[at]];
+      if (!its_files) {
+        its_files = std::make_shared<const Paths>(scene->files);
+        named_files_.insert(named_files_.end(), scene->files.begin(), scene->files.end());
+      }
+      add_scene(i, *scene, its_files, i == 0 ? Renames{} : with_renames(renames, value_under(written[i], "rename")));
       if (i > 0 && i < first_clip) libraries_.add(i - 1, written[i], files[at].first, take_entries(*scene));
     });
   }
   named_files_ = without_repeats(std::move(named_files_));
 }
 
-void FileSurvey::add_scene(size_t source, const Scene& scene, const Renames& renames) {
-  sources_[source] = {scene.files, scene.skeleton.curves};
-  named_files_.insert(named_files_.end(), scene.files.begin(), scene.files.end());
+void FileSurvey::add_scene(size_t source, const Scene& scene, const std::shared_ptr<const Paths>& files,
+                           const Renames& renames) {
+  sources_[source] = {files, scene.skeleton.curves};
   for (NamedCurve& curve : sources_[source].curves) {
     if (renames.contains(curve.name)) curve.name = renames.at(curve.name);
     curves_.try_emplace(curve.name, FirstCurve{curve.rest, source});
@@ -106,8 +113,11 @@ Paths FileSurvey::files_for(const std::vector<const GraphClip*>& played) const {
     if (!supplied.contains(name)) needed.insert(first.source);
   }
   Paths files;
-  for (const size_t source : needed)
-    files.insert(files.end(), sources_[source].files.begin(), sources_[source].files.end());
+  std::set<const Paths*> listed_already;
+  for (const size_t source : needed) {
+    const Paths* own = sources_[source].files.get();
+    if (own != nullptr && listed_already.insert(own).second) files.insert(files.end(), own->begin(), own->end());
+  }
   return without_repeats(std::move(files));
 }
 

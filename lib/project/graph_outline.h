@@ -28,8 +28,8 @@ class FileSurvey {
 
  private:
   struct Source {
-    Paths files;
-    std::vector<NamedCurve> curves;  // under their new names
+    std::shared_ptr<const Paths> files;  // one list for all that name the same scene; null if it was not read
+    std::vector<NamedCurve> curves;      // under their new names
   };
 
   struct FirstCurve {
@@ -37,7 +37,7 @@ class FileSurvey {
     size_t source;
   };
 
-  void add_scene(size_t source, const Scene& scene, const Renames& renames);
+  void add_scene(size_t source, const Scene& scene, const std::shared_ptr<const Paths>& files, const Renames& renames);
 
   std::vector<Source> sources_;  // the skeleton, the libraries and the clips
   std::map<std::string, FirstCurve> curves_;

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from controllers import write_controller
 from workloads import write_json, write_rig
 
 Arguments = list[str | Path]
@@ -49,11 +50,19 @@ def bake_of_chain(solver: str, folder: Path, joints: int) -> Arguments:
     return ['bake', graph, '--duration', '20', '--hash', '--threads', '1']
 
 
+def check_of_controller(folder: Path, states: int) -> Arguments:
+    """Its random conditions have faults. A silenced one is looked for all the same."""
+    silenced = [word for code in ('shadowed-transition', 'thrash', 'constant-rule', 'unreachable-state')
+                for word in ('--silence', code)]
+    return ['check', write_controller(folder, states), '--skeleton', write_rig(folder / 'rig.gltf', 60), *silenced]
+
+
 # What grows, its smaller size, and how to make it.
 JOBS: list[tuple[str, int, Callable[[Path, int], Arguments]]] = [
     ('`init`, files', 200, init_of_files),
     ('`batch` with a job for each clip, files', 20, batch_of_clips),
     ('`explore` of a switch, poses', 50, explore_of_switch),
+    ('`check` of a Unity controller with 20 transitions to 3 states, states', 30, check_of_controller),
     ('`fabrik`, joints', 100, partial(bake_of_chain, 'fabrik')),
     ('`look_at`, joints', 100, partial(bake_of_chain, 'look_at')),
 ]

@@ -129,6 +129,7 @@ void check_continua(const Graph& graph, Collector& out) {
   Logic logic(graph.program);
   std::vector<Dependence> dependences;
   for (const StateChart* machine : used_charts(graph)) {
+    if (out.silences(*machine, "states-for-a-continuum")) continue;
     const MachineLogic ways(*machine, logic);
     while (dependences.size() < logic.quantities().size()) {
       dependences.push_back(dependence_of(logic, static_cast<int>(dependences.size()), graph.program));

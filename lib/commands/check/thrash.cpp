@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "analysis/machine_logic.h"
 #include "base/text.h"
 #include "commands/check/checks.h"
+#include "commands/check/rule_scopes.h"
 
 namespace posebake {
 namespace {
@@ -24,6 +26,7 @@ class CycleSearch {
       dependences_.push_back(dependence_of(logic_, static_cast<int>(quantity), program));
       fixed_.push_back(just_after_entry(static_cast<int>(quantity)));
     }
+    std::vector<Claim> rules;
     for (const std::vector<MachineLogic::Way>& ways : ways_.ways) {
       for (const MachineLogic::Way& way : ways) {
         if (way.transition->wait != Transition::Wait::nothing) continue;
@@ -31,15 +34,27 @@ class CycleSearch {
         for (const Logic::Statement* comparison : logic_.comparisons(way.when))
           parts.push_back(fixed_[comparison->quantity]);
         const Claim at_once = logic_.all_of(std::move(parts));
-        if (!solver_.rules_out({way.when, at_once})) at_once_[&way] = at_once;
+        if (solver_.rules_out({way.when, at_once})) continue;
+        at_once_[&way] = at_once;
+        rules.push_back(way.when);
       }
     }
+    std::vector<bool> is_free(fixed_.size());
+    for (size_t quantity = 0; quantity < fixed_.size(); ++quantity)
+      is_free[quantity] = fixed_[quantity] == Logic::always;
+    list_exits(scopes_.emplace(logic_, rules, is_free));
   }
 
   void run() {
     constexpr size_t longest = 6;
+    // Once no path from a state is one short of a cycle's length, no longer cycle starts there.
+    std::vector<bool> goes_on(in_cycle_.size(), true);
     for (length_ = 1; length_ <= longest; ++length_) {
-      for (start_ = 0; start_ < static_cast<int>(in_cycle_.size()); ++start_) extend(start_);
+      for (start_ = 0; start_ < static_cast<int>(in_cycle_.size()); ++start_) {
+        came_to_last_leg_ = false;
+        if (goes_on[start_]) extend(start_);
+        goes_on[start_] = came_to_last_leg_;
+      }
     }
   }
 
@@ -55,24 +70,47 @@ class CycleSearch {
     return formula.is_bool && dependences_[quantity].on_moment ? logic_.equal(quantity, 0) : Logic::always;
   }
 
+  void list_exits(const RuleScopes& scopes) {
+    std::vector<std::vector<const MachineLogic::Way*>> usable(machine_.transitions.size());
+    for (const auto& [way, at_once] : at_once_) {
+      const Transition& transition = *way->transition;
+      if (way->to == transition.from || scopes.has_partner(way->when)) usable[transition.id].push_back(way);
+    }
+    exits_.resize(machine_.states.size());
+    for (int state = 0; state < static_cast<int>(exits_.size()); ++state) {
+      for (const int exit : machine_.states[state].exits) {
+        for (const MachineLogic::Way* way : usable[exit]) {
+          // A machine that lets `any` reenter has a finding of its own for that.
+          if (way->to != state || (way->route->leaves(state) && !way->transition->reenters))
+            exits_[state].push_back(way);
+        }
+      }
+    }
+  }
+
   void extend(int state) {
     if (in_cycle_[state] || solver_.exhausted()) return;
-    ways_.for_each_way(state, [&](const MachineLogic::Way& way) {
-      const bool closes = path_.size() + 1 == length_;
-      if (closes ? way.to != start_ : way.to <= start_ || way.to == state) return;
-      // A machine that lets `any` reenter has a finding of its own for that.
-      if (way.transition->reenters && way.to == state) return;
-      const auto visits = [&](const MachineLogic::Way* earlier) { return earlier->to == way.to; };
-      if (in_cycle_[start_] || !at_once_.contains(&way) || std::any_of(path_.begin(), path_.end(), visits)) return;
-      path_.push_back(&way);
-      claims_.push_back(way.when);
-      if (solver_.solve(claims_) == Solver::Answer::yes) closes ? judge_cycle() : extend(way.to);
+    const bool closes = path_.size() + 1 == length_;
+    came_to_last_leg_ = came_to_last_leg_ || closes;
+    for (const MachineLogic::Way* way : exits_[state]) {
+      if (closes ? way->to != start_ : way->to <= start_ || way->to == state) continue;
+      const auto visits = [&](const MachineLogic::Way* earlier) { return earlier->to == way->to; };
+      if (in_cycle_[start_] || std::any_of(path_.begin(), path_.end(), visits)) continue;
+      path_.push_back(way);
+      claims_.push_back(way->when);
+      if (scopes_ && scopes_->fit_in_one(claims_) && solver_.solve(claims_) == Solver::Answer::yes)
+        closes ? judge_cycle() : extend(way->to);
       claims_.pop_back();
       path_.pop_back();
-    });
+    }
   }
 
   void judge_cycle() {
+    const auto convinces = [&](const std::vector<Claim>& claims) {
+      return solver_.solve(claims, path_.size(), [&] { return is_convincing(); }) == Solver::Answer::yes;
+    };
+    // The earlier transitions can fail in very many ways, and none of those makes a cycle more convincing.
+    if (!convinces(claims_)) return;
     std::vector<Claim> claims = claims_;
     int state = start_;
     for (const MachineLogic::Way* way : path_) {
@@ -80,7 +118,7 @@ class CycleSearch {
       ways_.add_earlier_failing(state, *way->transition, claims);
       state = way->to;
     }
-    if (solver_.solve(claims, path_.size(), [&] { return is_convincing(); }) != Solver::Answer::yes) return;
+    if (!convinces(claims)) return;
     std::string cycle = machine_.states[start_].name;
     std::vector<std::string> rules, values;
     for (const MachineLogic::Way* way : path_) {
@@ -138,8 +176,11 @@ class CycleSearch {
   std::vector<Dependence> dependences_;  // for each quantity
   std::vector<Claim> fixed_;             // for each quantity
   std::map<const MachineLogic::Way*, Claim> at_once_;
-  std::vector<bool> in_cycle_;  // of one that was reported
+  std::optional<RuleScopes> scopes_;
+  std::vector<std::vector<const MachineLogic::Way*>> exits_;  // for each state, those that a cycle may take
+  std::vector<bool> in_cycle_;                                // of one that was reported
   size_t length_ = 0;
+  bool came_to_last_leg_ = false;
   int start_ = 0;  // the cycle's lowest state
   std::vector<const MachineLogic::Way*> path_;
   std::vector<Claim> claims_;

@@ -25,7 +25,8 @@ Ingredient ingredient_of(const JointTrace::Leaf& leaf, const Moment& moment) {
   Ingredient found{node.id, leaf.joint, "a fixed pose", leaf.minus, leaf.weight};
   if (leaf.pose.fixed == moment.graph.rig.rest.data()) found.what = "the rest pose";
   for (const std::shared_ptr<const Rows>& snapshot : moment.recipe.snapshots) {
-    if (leaf.pose.fixed == snapshot->data()) found.what = "the pose before the cut, extrapolated";
+    if (leaf.pose.fixed != snapshot->data()) continue;
+    found.what = node.about.fades ? "the pose before the cut, extrapolated" : "the pose of the tick before";
   }
   for (size_t i = 0; i < node.clips.size(); ++i) {
     const PoseSource& source = node.about.clips[i];

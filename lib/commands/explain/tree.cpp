@@ -25,7 +25,7 @@ class TreeWriter {
 
   void write(const NodeReport& report, int depth, const std::string& role = {}) {
     const Node& node = *report.node;
-    const bool is_plain_clip = node.is_plain_clip() && !node.named;
+    const bool is_plain_clip = node.is_plain_clip() && !node.named && report.clips.size() == 1;
     const std::string what = is_plain_clip
                                  ? clip_position(report.clips[0])
                                  : fmt::format("{} ({}{})", node.name, node.cached ? "cached " : "", node.type);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "base/text.h"
@@ -47,7 +48,9 @@ bool Condition::holds_at(double value) const {
 Parameters::Parameters(const Object& controller) {
   for (const Property& item : controller["m_AnimatorParameters"].items()) {
     const auto kind = static_cast<Kind>(decode(item["m_Type"], {1, 3, 4, 9}, "type of parameter"));
-    const char* key = kind == Kind::number ? "m_DefaultFloat" : kind == Kind::integer ? "m_DefaultInt" : "m_DefaultBool";
+    const char* key = kind == Kind::number    ? "m_DefaultFloat"
+                      : kind == Kind::integer ? "m_DefaultInt"
+                                              : "m_DefaultBool";
     const std::string name = item["m_Name"].text();
     if (name.empty() || !by_name_.emplace(name, static_cast<int>(all_.size())).second) continue;
     all_.push_back({name, item["m_Name"].place(), kind, item[key].number()});
@@ -60,10 +63,11 @@ int Parameters::read(const Property& name, Kind kind_if_missing) {
   const auto [found, is_missing] = by_name_.emplace(text, static_cast<int>(all_.size()));
   if (is_missing) {
     all_.push_back({text, name.place(), kind_if_missing});
-    faults_.push_back({"missing-parameter", name.place(),
-                       name.text().empty() ? "no parameter is chosen here"
-                                           : fmt::format("the controller has no parameter \"{}\"", shortened(text)),
-                       declared_.empty() ? "add it in the Animator window" : suggestion(text, declared_, "parameters")});
+    faults_.push_back(
+        {"missing-parameter", name.place(),
+         name.text().empty() ? "no parameter is chosen here"
+                             : fmt::format("the controller has no parameter \"{}\"", shortened(text)),
+         declared_.empty() ? "add it in the Animator window" : suggestion(text, declared_, "parameters")});
   }
   all_[found->second].is_read = true;
   return found->second;

@@ -16,7 +16,8 @@ using Edges = std::vector<const Edge*>;
 // One machine's live transitions, by their ends.
 class Wiring {
  public:
-  explicit Wiring(const Machine& of) : machine(of), out(of.places.size()), in(of.places.size()), reached(of.places.size()) {
+  explicit Wiring(const Machine& of)
+      : machine(of), out(of.places.size()), in(of.places.size()), reached(of.places.size()) {
     for (const Edge& edge : machine.edges) {
       if (!edge.is_live()) continue;
       (edge.from == Machine::any_state ? any : out[edge.from]).push_back(&edge);
@@ -108,13 +109,19 @@ class LayerTraps {
   }
 
   void find_misses_among(const Edges& siblings) {
+    constexpr size_t most_untimed = 16;
     const Edge* certain = first_certain(siblings);
     std::map<std::optional<double>, std::vector<Conditions>> by_time;
     for (const Edge* edge : siblings) by_time[edge->exit_time].push_back(edge->conditions);
-    // Transitions that share an exit time and leave no case out are a choice that is meant to be made then.
+    // If the transitions of one exit time, with those that have none, leave no case out, the state is left by then.
+    const std::vector<Conditions>& untimed = by_time[std::nullopt];
     std::set<std::optional<double>> choices;
-    for (const auto& [time, conditions] : by_time) {
-      if (time && parameters_.cover_everything(conditions)) choices.insert(time);
+    for (auto& [time, conditions] : by_time) {
+      if (!time) continue;
+      if (parameters_.cover_everything(conditions)) choices.insert(time);
+      if (untimed.size() > most_untimed) continue;
+      conditions.insert(conditions.end(), untimed.begin(), untimed.end());
+      if (parameters_.cover_everything(conditions)) choices.insert(time);
     }
     for (const Edge* edge : siblings) {
       if (!edge->exit_time) continue;
@@ -135,10 +142,10 @@ class LayerTraps {
   }
 
   void report_miss(const Edge& edge, const std::string& why, const char* remedy) {
-    machine_.faults.push_back(
-        {"exit-time-misses", (*edge.written)["m_ExitTime"].place(),
-         fmt::format("{} is tried only at its exit time, {:.4g}: {}", machine_.name_of(edge), edge.exit_time.value_or(0), why),
-         remedy});
+    machine_.faults.push_back({"exit-time-misses", (*edge.written)["m_ExitTime"].place(),
+                               fmt::format("{} is tried only at its exit time, {:.4g}: {}", machine_.name_of(edge),
+                                           edge.exit_time.value_or(0), why),
+                               remedy});
   }
 
   std::optional<Diagnostic> wait_of(const Parameter& trigger, const Edges& readers) const {
@@ -148,7 +155,9 @@ class LayerTraps {
                                     shortened(trigger.name), when, machine_.name_of(later), later.place.line),
                         "call Animator.ResetTrigger when the moment has passed, or read it from Any State"};
     };
-    const auto in = [&](int state) { return fmt::format("in \"{}\", which does not read it", machine_.places[state].name); };
+    const auto in = [&](int state) {
+      return fmt::format("in \"{}\", which does not read it", machine_.places[state].name);
+    };
     std::set<int> reading;
     Edges from_any;
     for (const Edge* edge : readers) {
@@ -158,14 +167,16 @@ class LayerTraps {
       reading.insert(edge->from);
     }
     for (size_t i = 0; from_any.empty() && i < readers.size(); ++i) {
-      if (const int state = wiring_.state_before(readers[i]->from, reading); state >= 0) return waits(in(state), *readers[i]);
+      if (const int state = wiring_.state_before(readers[i]->from, reading); state >= 0)
+        return waits(in(state), *readers[i]);
     }
     if (readers.size() > 1) return std::nullopt;
     const Edge& only = *readers[0];
     if (only.conditions.size() > 1) return waits(fmt::format("while the rest of `{}` is false", text_of(only)), only);
     const auto leads_away = [&](const Edge* edge) { return edge->to != only.to; };
     const bool skips_own = !from_any.empty() && !only.to_self && only.to < machine_.states;
-    if (skips_own && (std::ranges::any_of(wiring_.out[only.to], leads_away) || std::ranges::any_of(wiring_.any, leads_away)))
+    if (skips_own &&
+        (std::ranges::any_of(wiring_.out[only.to], leads_away) || std::ranges::any_of(wiring_.any, leads_away)))
       return waits(in(only.to), only);
     return std::nullopt;
   }

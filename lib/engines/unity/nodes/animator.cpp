@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "engines/unity/nodes/faults.h"
 #include "engines/unity/nodes/layer.h"
@@ -69,7 +70,8 @@ class Animator : public Node {
       const Layer& layer = layers_[index];
       const double weight = layer.weight_in(control);
       if (layer.synced != nullptr)
-        memory.steps[index] = layer.synced->follow(control, layer.machine->playback(control), visit.share(weight).heard);
+        memory.steps[index] =
+            layer.synced->follow(control, layer.machine->playback(control), visit.share(weight).heard);
       if (!layer.gives_root_motion || !control.graph().has_root_motion) continue;
       const Travel below = std::exchange(result.step, {});
       result.step.add(below, 1 - weight * layer.node->mixer(control).root_share());
@@ -89,7 +91,8 @@ class Animator : public Node {
     const PoseRef floor = keeps ? PoseRef::of(*memory.held) : rest;
     const PoseRef result = stack(control, recipe, floor, true);
     // What is added would otherwise pile up from tick to tick.
-    const bool adds = std::any_of(layers_.begin(), layers_.end(), [](const Layer& layer) { return layer.add.has_value(); });
+    const bool adds =
+        std::any_of(layers_.begin(), layers_.end(), [](const Layer& layer) { return layer.add.has_value(); });
     memory.to_hold = adds ? stack(control, recipe, floor, false) : result;
     memory.emitted_on = control.tick();
     return result;
@@ -148,10 +151,15 @@ class Animator : public Node {
     const auto* machine = dynamic_cast<const MachineLayer*>(node);
     const auto* synced = dynamic_cast<const SyncedLayer*>(node);
     if ((machine == nullptr && synced == nullptr) || node->cached)
-      fields["pose"].fail("a layer of a Unity animator must be a unity.layer or a unity.synced_layer that is not cached");
+      fields["pose"].fail(
+          "a layer of a Unity animator must be a unity.layer or a unity.synced_layer that is not cached");
     const Rows shares = read_mask_shares(fields, from);
-    Layer& layer = layers_.emplace_back(Layer{fields.place(), dynamic_cast<const LayerNode*>(node), machine, synced,
-                                              from.number(fields, "weight", 1), {from.rig, shares, Space::local}});
+    Layer& layer = layers_.emplace_back(Layer{fields.place(),
+                                              dynamic_cast<const LayerNode*>(node),
+                                              machine,
+                                              synced,
+                                              from.number(fields, "weight", 1),
+                                              {from.rig, shares, Space::local}});
     if (fields.flag("additive", false)) layer.add.emplace(from.rig, shares);
     layer.is_masked = std::any_of(shares.begin(), shares.end(), [](float share) { return share != 1; });
     layer.gives_root_motion = !layer.add && fields.flag("root_motion", true);

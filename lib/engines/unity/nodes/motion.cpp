@@ -31,7 +31,8 @@ class Motion::Loader {
   Child load(const Fields& fields, double time_scale, double cycle_offset) {
     constexpr double slowest = 0.01, most = 1e6;
     const double own_scale = fields.number("time_scale", 1, -most, most);
-    Child child{.time_scale = time_scale * (std::abs(own_scale) < slowest ? std::copysign(slowest, own_scale) : own_scale)};
+    Child child{.time_scale =
+                    time_scale * (std::abs(own_scale) < slowest ? std::copysign(slowest, own_scale) : own_scale)};
     cycle_offset += fields.number("cycle_offset", 0, -most, most);
     if (fields.find("clip") != nullptr) {
       child.leaf = add_leaf(fields, child.time_scale, cycle_offset);
@@ -47,8 +48,12 @@ class Motion::Loader {
   int add_leaf(const Fields& fields, double time_scale, double cycle_offset) {
     const GraphClip& clip = from_.clip(fields["clip"]);
     const int use = ++uses_[&clip];
-    Leaf& leaf = motion_.leaves.emplace_back(Leaf{clip, use > 1 ? fmt::format("{}~{}", clip.name, use) : clip.name,
-                                                  fields.place(), time_scale, cycle_offset, {from_.rig, clip}});
+    Leaf& leaf = motion_.leaves.emplace_back(Leaf{clip,
+                                                  use > 1 ? fmt::format("{}~{}", clip.name, use) : clip.name,
+                                                  fields.place(),
+                                                  time_scale,
+                                                  cycle_offset,
+                                                  {from_.rig, clip}});
     if (const Value* reference = fields.find("reference")) leaf.difference.emplace(from_.builder.clip(*reference));
     return static_cast<int>(motion_.leaves.size()) - 1;
   }
@@ -158,6 +163,7 @@ void Motion::describe(NodeDescription& out) const {
     source.label = leaves[index].label;
     source.place = leaves[index].place;
     source.loops = leaves[index].clip.loop;
+    if (leaves[index].difference) source.role = PoseSource::Role::add;
     if (!is_tree()) continue;
     source.part = static_cast<int>(out.parts.size());
     out.parts.push_back({NodePart::Kind::sample, static_cast<int>(index), source.label, source.place});

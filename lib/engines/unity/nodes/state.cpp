@@ -10,14 +10,15 @@
 namespace posebake::unity {
 namespace {
 
-const Keys animator_state_keys{"a Unity state",
-                               {{"motion", "@", "what it plays (nothing)", &Motion::keys},
-                                {"speed", "number", "below 0, it plays from its end (1)"},
-                                {"rate", "expression", "multiplies its speed (1)"},
-                                {"cycle_offset", "expression", "how far ahead it is sampled, in its lengths (0)"},
-                                {"time", "expression", "where it is sampled, in its lengths, whatever its clock says"},
-                                {"write_defaults", "bool", "whether channels that nothing animates come to rest (true)"}},
-                               {&common_node_keys}};
+const Keys animator_state_keys{
+    "a Unity state",
+    {{"motion", "@", "what it plays (nothing)", &Motion::keys},
+     {"speed", "number", "below 0, it plays from its end (1)"},
+     {"rate", "expression", "multiplies its speed (1)"},
+     {"cycle_offset", "expression", "how far ahead it is sampled, in its lengths (0)"},
+     {"time", "expression", "where it is sampled, in its lengths, whatever its clock says"},
+     {"write_defaults", "bool", "whether channels that nothing animates come to rest (true)"}},
+    {&common_node_keys}};
 
 // From the clip's start to a position of its state.
 Stride stride_to(const Motion::Leaf& leaf, double position) {
@@ -100,6 +101,11 @@ void AnimatorState::show(Control& control, std::span<const Voice> voices, double
     // A fade that has only just begun gives it no weight to divide by.
     shown.emplace_back(voice).weight = weight > 0 ? voice.weight / weight : motion.is_tree() ? 0 : 1;
   }
+  if (motion.is_tree() || motion.leaves.empty()) return;
+  // Tools take a plain clip's time from its first play, which is then the newest. It has one even if it has all but
+  // faded from a frozen pose.
+  std::reverse(shown.begin(), shown.end());
+  if (shown.empty()) shown.push_back({this, 0, 0, 1});
 }
 
 Advance AnimatorState::advance(Control& control, const Visit& visit) const {

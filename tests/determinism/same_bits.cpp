@@ -122,6 +122,8 @@ Hashes own_hashes(const fs::path& scratch) {
       scenario_of(load_graph(top / "examples/retarget.yaml", importing), {top / "examples/locomotion.timeline.yaml"}));
   hashes["godot-tree"] =
       hash_every_way(scenario_of(load_graph(here / "tree.tscn", importing), {here / "tree.timeline.yaml"}));
+  hashes["unity"] =
+      hash_every_way(scenario_of(load_graph(here / "unity/graph.yaml", importing), {here / "unity/timeline.yaml"}));
   for (size_t format = 0; format < format_names.size(); ++format) {
     hashes["bytes-of-" + format_names[format]] =
         write_and_hash(from_gltf, static_cast<Format>(format), scratch / "out");

@@ -1,0 +1,2 @@
+include: Assets/hero.controller
+skeleton: Assets/rig.prefab

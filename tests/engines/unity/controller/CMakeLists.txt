@@ -1,0 +1,1 @@
+posebake_test(test_stage posebake_commands_check test_program)

@@ -143,7 +143,7 @@ TEST_CASE_METHOD(Checked, "explain says why a controller's transition did not fi
   const auto at = [&](const char* frame) {
     return command("explain", {"--duration", "2", "--frame", frame, "--joint", "g1"}).out;
   };
-  CHECK_THAT(at("6"), Contains("it is muted") && Contains("waits for its exit time") && Contains("is at 0.2 of"));
+  CHECK_THAT(at("6"), Contains("it is muted") && Contains("waits for its exit time") && Contains("played 0.2 of"));
   CHECK_THAT(at("30"), Contains("cannot interrupt the fade") && Contains("p1 at 0.5 s"));
 }
 

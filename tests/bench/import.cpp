@@ -44,7 +44,7 @@ void import_everything(const std::filesystem::path& path) {
 }
 
 void import_takes_under(const std::filesystem::path& folder) {
-  for (const std::filesystem::path path : std::filesystem::directory_iterator(folder)) {
+  for (const std::filesystem::path& path : std::filesystem::directory_iterator(folder)) {
     const auto scene = import_scene(path);
     Warnings warnings;
     for (size_t take = 0; take < scene->takes.size(); ++take) scene->take(take, warnings);

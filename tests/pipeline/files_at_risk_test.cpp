@@ -122,7 +122,7 @@ TEST_CASE("an open descriptor is written through, and its file is not replaced")
                 "/dev/fd/3 3>> two");
   CHECK(contents(project / "one") == "before\n" + rows + "after\n");
   CHECK(contents(project / "two") == "before\n" + rows);
-  CHECK(project.shell(bake + ">(cat)").out == rows);
+  CHECK(project.shell(bake + ">(cat); wait $!").out == rows);
   CHECK(project.shell(bake + "/dev/null --curves /dev/null").status == 0);
   CHECK(project.shell(bake + "- --curves /dev/stderr > both 2>&1").status == 0);
   CHECK(project.shell(bake + "- --curves /dev/stdout").status == 2);

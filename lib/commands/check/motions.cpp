@@ -12,6 +12,12 @@
 namespace posebake {
 namespace {
 
+// An engine's clip has none of our keys to set.
+bool is_an_engines(const Node& player) {
+  return std::ranges::any_of(node_types(),
+                             [&](const NodeType* type) { return type->is_internal() && type->name == player.type; });
+}
+
 void find_seam(const Body& body, const GraphClip& clip, const std::vector<const Node*>& players, Collector& out) {
   const Node& player = *players[0];
   const PoseSource& source = player.about.clips[std::ranges::find(player.clips, &clip) - player.clips.begin()];
@@ -31,7 +37,9 @@ void find_seam(const Body& body, const GraphClip& clip, const std::vector<const 
        fmt::format("\"{}\" is played as a loop, but \"{}\" jumps {} {} from its end to its start; no joint does more "
                    "than {} in 1/30 s of the clip",
                    clip.name, joint, rounded(jump->amount), units[jump->kind], rounded(jump->usual)),
-       jump->kind == SeamJump::shift && !clip.root_motion
+       is_an_engines(player)
+           ? "if it travels, make that root motion; else turn its loop off, or end it in the pose that it starts in"
+       : jump->kind == SeamJump::shift && !clip.root_motion
            ? fmt::format("if it travels, give it `root_motion: {{joint: {}}}`; if it plays once, `loop: false`", joint)
            : "give it `loop: false`, or a `range` that ends in the pose that it starts in"});
 }
@@ -44,7 +52,8 @@ void find_pause(const GraphClip& clip, const std::vector<const Node*>& players, 
           {clip.place,
            fmt::format("\"{}\" is played as a loop, but holds still for {} s before its first key", clip.name,
                        rounded(first_key - start)),
-           fmt::format("give it `range: [{:.7g}, {:.7g}]`", first_key, end)});
+           is_an_engines(*players[0]) ? fmt::format("trim its first {:.7g} s in the import settings", first_key - start)
+                                      : fmt::format("give it `range: [{:.7g}, {:.7g}]`", first_key, end)});
 }
 
 // Metres a second over the ground, by its root motion or else by its gait.

@@ -53,7 +53,7 @@ Machine::Machine(NodeLoader& from)
   load_states(from);
   for (const Value& source : from.fields["transitions"].items()) load_transition(from, source);
   // The lowest priority wins, and of those the last.
-  const auto rank = [&](int id) { return std::pair(edges_[id].usual().priority, -id); };
+  const auto rank = [&](int edge) { return std::pair(edges_[edge].usual().priority, -edge); };
   for (size_t state = 0; state < states.size(); ++state) {
     states[state].exits = outgoing_[state];
     std::ranges::sort(states[state].exits, {}, rank);

@@ -130,11 +130,11 @@ std::vector<int> Machine::cheapest_path(int from, int goal) const {
   std::vector<const Transition*> open;
   const auto expand = [&](int state, int came_from) {
     const float so_far = came_from == no_state ? 0 : arrivals[state].cost;
-    for (const int id : outgoing_[state]) {
-      const int to = transitions[id].to;
-      if (!edges_[id].own.is_enabled || to == came_from || arrivals[goal].from != no_state) continue;
-      const float cost = gap(state, to) * static_cast<float>(edges_[id].own.priority) + so_far;
-      if (arrivals[to].from == no_state) open.push_back(&transitions[id]);
+    for (const int edge : outgoing_[state]) {
+      const int to = transitions[edge].to;
+      if (!edges_[edge].own.is_enabled || to == came_from || arrivals[goal].from != no_state) continue;
+      const float cost = gap(state, to) * static_cast<float>(edges_[edge].own.priority) + so_far;
+      if (arrivals[to].from == no_state) open.push_back(&transitions[edge]);
       if (arrivals[to].from == no_state || cost < arrivals[to].cost) arrivals[to] = {cost, state};
     }
   };

@@ -22,6 +22,7 @@ Command trace_command();
 Command check_command();
 Command explain_command();
 Command report_command();
+Command play_command();
 Command explore_command();
 Command diff_command();
 Command batch_command();
@@ -45,6 +46,7 @@ std::vector<Command> commands() {
       check_command(),
       explain_command(),
       report_command(),
+      play_command(),
       explore_command(),
       diff_command(),
       batch_command(),

@@ -100,16 +100,22 @@ std::shared_ptr<const LoadedGraph> graph_of(const Arguments& arguments, bool log
   return graph_at(arguments.text("GRAPH"), importing, arguments, logic_will_do);
 }
 
-std::shared_ptr<const LoadedGraph> graph_at(const std::filesystem::path& graph, Importing& importing,
-                                            const Arguments& arguments, bool logic_will_do) {
-  GraphChanges changes{
-      {}, arguments.value("--output"), constants_among(settings_of(arguments), graph, importing), logic_will_do};
+GraphChanges graph_changes_of(const Arguments& arguments) {
+  GraphChanges changes{{}, arguments.value("--output")};
   for (const char* option : {"--skeleton", "--silence"}) {
     const Place place = Place::of_file(option);
     for (const std::string& text : arguments.all(option))
       changes.keys =
           laid_over(changes.keys, Value::map({{Value::scalar(option + 2, place), Value::scalar(text, place)}}, place));
   }
+  return changes;
+}
+
+std::shared_ptr<const LoadedGraph> graph_at(const std::filesystem::path& graph, Importing& importing,
+                                            const Arguments& arguments, bool logic_will_do) {
+  GraphChanges changes = graph_changes_of(arguments);
+  changes.constants = constants_among(settings_of(arguments), graph, importing);
+  changes.logic_will_do = logic_will_do;
   return std::make_shared<LoadedGraph>(load_graph(graph, importing, changes));
 }
 

@@ -31,6 +31,9 @@ int on_asked_threads(const Arguments& arguments) {
   return status;
 }
 
+// All but the constants, which only the graph can tell from inputs.
+GraphChanges graph_changes_of(const Arguments& arguments);
+
 // These read GRAPH and TIMELINE. They leave the warnings to the caller.
 std::shared_ptr<const LoadedGraph> graph_of(const Arguments& arguments, bool logic_will_do = false);
 std::shared_ptr<const LoadedGraph> graph_at(const std::filesystem::path& graph, Importing& importing,

@@ -2,9 +2,9 @@
 # What demo.sh, test.sh and CI need, and how they get it. Source this from the top of the checkout.
 
 build_packages=(
-  g++ cmake ninja-build nodejs npm libassimp-dev libcli11-dev libfast-float-dev libfmt-dev libhwy-dev
-  libmeshoptimizer-dev libpugixml-dev libtbb-dev libtinyexr-dev liburiparser-dev libutfcpp-dev libxxhash-dev
-  libyaml-cpp-dev libzstd-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev catch2
+  g++ cmake ninja-build pkgconf nodejs npm libassimp-dev libcli11-dev libcpp-httplib-dev libfast-float-dev libfmt-dev
+  libhwy-dev libmeshoptimizer-dev libpugixml-dev libtbb-dev libtinyexr-dev liburiparser-dev libutfcpp-dev
+  libxxhash-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev catch2
 )
 
 # Independent programs that the tests compare with or drive.

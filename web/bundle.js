@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 
 const [folder, out] = process.argv.slice(2).map((path) => resolve(path));
 const here = fileURLToPath(new URL('.', import.meta.url));
-const three = join(folder, 'node_modules', 'three');
+const packages = join(folder, 'node_modules');
 /** @type {import('esbuild')} */
 const esbuild = createRequire(join(folder, 'package.json'))('esbuild');
 
@@ -14,7 +14,10 @@ const esbuild = createRequire(join(folder, 'package.json'))('esbuild');
 function bundled(entry) {
   const { outputFiles } = esbuild.buildSync({
     entryPoints: [join(here, entry)],
-    alias: { three: join(three, 'src', 'Three.js') },
+    alias: {
+      three: join(packages, 'three', 'src', 'Three.js'),
+      '@dagrejs/dagre': join(packages, '@dagrejs', 'dagre', 'dist', 'dagre.esm.js'),
+    },
     bundle: true,
     minify: true,
     target: 'es2022',
@@ -23,9 +26,11 @@ function bundled(entry) {
   return outputFiles[0].text;
 }
 
-const licence = readFileSync(join(three, 'LICENSE'), 'utf8');
+const licences = ['three', '@dagrejs/dagre', '@dagrejs/graphlib'].map(
+  (name) => `This page includes ${name}.\n\n${readFileSync(join(packages, name, 'LICENSE'), 'utf8')}`,
+);
 const html = readFileSync(join(here, 'index.html'), 'utf8')
-  .replace('<!--licence-->', () => `<!-- This page includes three.js.\n\n${licence}-->`)
+  .replace('<!--licence-->', () => `<!-- ${licences.join('\n')}-->`)
   .replace('<!--style-->', () => `<style>${bundled('style.css')}</style>`)
   .replace('<!--script-->', () => `<script>${bundled('main.ts')}</script>`);
 

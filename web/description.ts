@@ -54,7 +54,7 @@ export interface ModelInfo {
 export interface PlotInfo {
   group: string;
   name: string;
-  /** `bool`, `trigger`, `rotator`, or else the unit. */
+  /** `bool`, `trigger`, `request`, `rotator`, or else the unit. */
   kind: string;
   parts: string[];
   signal: number;
@@ -65,19 +65,24 @@ export interface TransitionInfo {
   from: number;
   to: number;
   rule: string;
-  duration: number;
+  fade: string;
 }
 
 export interface MachineInfo {
+  /** What its engine calls `any`. */
+  any: string;
   entry: number;
   conduits: string[];
   transitions: TransitionInfo[];
   exits: number[][];
+  /** Signals, one for each of the current state's first exits, that index `Description.verdicts`. */
+  firstVerdict: number;
+  verdicts: number;
 }
 
 export interface SpaceInfo {
-  axes: { value: string; least: number; most: number }[];
-  /** Each axis's range is 0 to 1 here. */
+  axes: { value: string; least: number; most: number; wraps: boolean }[];
+  /** Each axis's range is 0 to 1 here. `sample` is among the node's parts, or -1. */
   sites: { at: [number, number]; sample: number }[];
   triangles: number[][];
   edges: number[][];
@@ -85,7 +90,7 @@ export interface SpaceInfo {
   signal: number;
 }
 
-/** `weight`, `firstPart` and `current` are signals. A node that does not run has weight -1. */
+/** `weight`, `alpha`, `firstPart` and `current` are signals. A node that does not run has weight -1. */
 export interface NodeInfo {
   id: number;
   name: string;
@@ -93,6 +98,9 @@ export interface NodeInfo {
   children: number[];
   parts: string[];
   weight: number;
+  /** How much of its own effect it has; 1 for most. */
+  alpha: number;
+  aims: boolean;
   firstPart: number;
   current: number;
   /** The group of the timeline that shows its parts' weights. */
@@ -115,6 +123,8 @@ export interface EventKind {
   node: number;
   name: string;
   source: string;
+  /** The transitions that it went through. */
+  legs: number[];
 }
 
 export interface FindingInfo {
@@ -123,8 +133,28 @@ export interface FindingInfo {
   message: string;
   remedy: string;
   place: string;
+  node?: string | null;
   /** Numbered as in the whole run. */
   frames?: [number, number];
+}
+
+export interface InputInfo {
+  name: string;
+  kind: 'float' | 'int' | 'bool' | 'trigger' | 'vector' | 'vector2' | 'rotator' | 'request';
+  parts: string[];
+  options: string[];
+  /** Its default, as three numbers. */
+  value: number[];
+  /** A slider's range. */
+  least: number;
+  most: number;
+}
+
+export interface ControlsInfo {
+  inputs: InputInfo[];
+  constants: { name: string; value: number }[];
+  /** The constants that a page has changed. */
+  changed: string[];
 }
 
 export interface Description {
@@ -147,11 +177,18 @@ export interface Description {
   nodes?: NodeInfo[];
   sockets?: SocketInfo[];
   events?: { kinds: EventKind[]; entries: number[] };
+  verdicts?: string[];
+  /** Each request's. */
+  options?: Record<string, string[]>;
+  /** Only from `play`. */
+  controls?: ControlsInfo;
 
   // Of a comparison.
   openAt?: number;
   /** The figure whose joints the model is bound to. */
   wearer?: number;
+  /** For each of the wearer's joints, a 3 by 3 matrix from its axes to its partner's. Empty if they are the same. */
+  axisChanges?: number[][];
   /** A signal: the first figure's joint that is furthest off, or -1. */
   worstJoint?: number;
 }

@@ -36,7 +36,12 @@ export function setText(element: Element, text: string): void {
 
 /** A part of the side panel that can be folded away. */
 export function card(title: string, note: Child, ...body: Child[]): HTMLElement {
-  const summary = html('summary', {}, html('h2', {}, title), html('span', { class: 'muted' }, note));
+  const summary = html(
+    'summary',
+    {},
+    html('h2', { title }, title),
+    html('span', { class: 'muted' }, html('bdi', { dir: 'ltr' }, note)),
+  );
   return html('details', { class: 'card', open: '' }, summary, ...body);
 }
 
@@ -69,12 +74,27 @@ export function onDrag(element: HTMLElement, move: (event: PointerEvent, across:
   element.addEventListener('pointermove', follow);
 }
 
+/** Makes a part of a picture a button, for the pointer and the keyboard. */
+export function asButton<Kind extends SVGElement>(element: Kind, label: string, press: () => void): Kind {
+  element.addEventListener('click', press);
+  element.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' && event.key !== ' ') return;
+    event.preventDefault();
+    press();
+  });
+  element.prepend(svg('title', {}, label));
+  return setAttributes(element, { role: 'button', tabindex: 0, 'aria-label': label });
+}
+
+export function button(text: string, press: () => void, attributes: Attributes = {}): HTMLButtonElement {
+  const element = html('button', attributes, text);
+  element.addEventListener('click', press);
+  return element;
+}
+
 export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
 export const percent = (weight: number): string => `${Math.round(weight * 100)}%`;
-
-export const shortened = (text: string, most: number): string =>
-  text.length > most ? `${text.slice(0, most - 1)}…` : text;
 
 /** Four digits, but all of a whole part. */
 export function numberText(value: number): string {

@@ -21,8 +21,8 @@ export class Figure {
   private readonly scratch = new Object3D();
 
   constructor(
-    readonly info: FigureInfo,
-    private readonly poses: Table,
+    public info: FigureInfo,
+    private poses: Table,
   ) {
     const { joints } = info;
     this.bones = joints.map(() => new Bone());
@@ -33,6 +33,12 @@ export class Figure {
     for (let i = joints.length - 1; i >= 0; --i) if (joints[i].parent >= 0) carried[joints[i].parent] += carried[i];
     const most = Math.max(...carried);
     this.hips = carried.findLastIndex((count) => count > 0.85 * most);
+  }
+
+  /** Takes its poses from another run of the same joints. */
+  play(info: FigureInfo, poses: Table): void {
+    this.info = info;
+    this.poses = poses;
   }
 
   find(name: string): number | undefined {

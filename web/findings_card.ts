@@ -26,13 +26,8 @@ export class FindingsCard {
       const button = html(
         'button',
         { class: `finding ${severity}`, 'aria-expanded': 'false' },
-        html(
-          'span',
-          { class: 'top' },
-          html('strong', {}, code),
-          html('span', { class: 'muted' }, place),
-          html('span', { class: 'when' }, when),
-        ),
+        html('span', { class: 'top' }, html('strong', {}, code), html('span', { class: 'when' }, when)),
+        html('span', { class: 'place' }, place),
         html('span', { class: 'message' }, message),
         html('span', { class: 'remedy' }, remedy),
       );
@@ -59,8 +54,24 @@ export class FindingsCard {
   }
 
   private frameOf(index: number): number {
-    const frames = this.findings[index]?.frames;
-    return frames === undefined ? this.playhead.frame : frames[0] - this.report.info.firstFrame;
+    const finding: FindingInfo | undefined = this.findings[index];
+    if (finding?.frames) return finding.frames[0] - this.report.info.firstFrame;
+    return (finding && this.frameThatShows(finding)) ?? this.playhead.frame;
+  }
+
+  /** A finding in the graph has no frame. It shows best where its node, and the parts that it names, weigh most. */
+  private frameThatShows({ node: name, message }: FindingInfo): number | undefined {
+    const { report } = this;
+    const node = report.info.nodes?.find((each) => each.name === name);
+    if (node === undefined) return undefined;
+    const named = node.parts.flatMap((part, index) => (message.includes(`"${part}"`) ? node.firstPart + index : []));
+    let [best, most]: [number | undefined, number] = [undefined, 0];
+    for (let frame = 0; frame <= report.lastFrame; frame += report.signals.stride) {
+      const share = named.reduce((sum, signal) => sum + report.signals.at(signal, frame), named.length > 0 ? 0 : 1);
+      const weight = report.effectOf(node, frame) * share;
+      if (weight > most) [best, most] = [frame, weight];
+    }
+    return best;
   }
 
   private isAway(index: number): boolean {

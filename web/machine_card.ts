@@ -1,157 +1,128 @@
-import type { MachineInfo, NodeInfo, TransitionInfo } from './description';
-import { card, html, numberText, percent, setText, shortened, svg } from './dom';
+import type { MachineInfo, NodeInfo } from './description';
+import { card, html, percent, setText } from './dom';
+import { MachineDiagram } from './machine_diagram';
+import { layOut, type Link, type MachineLayout } from './machine_layout';
 import type { Playhead } from './playhead';
 import { firstEventFrom, type Report, type RunEvent } from './report';
-import { series } from './theme';
+import { Viewport, type PictureCard } from './viewport';
 
-const boxHeight = 24;
+/** Past this a whole diagram is slow to lay out and too tangled to read, so it shows the live state's surroundings. */
+const mostLinks = 150;
 
-interface Box {
-  x: number;
-  y: number;
-  width: number;
-}
+/** The state diagram, with the live state, the transition that is fading, and why each way out is not taken. */
+export class MachineCard implements PictureCard {
+  readonly element: HTMLElement;
+  readonly viewport: Viewport;
+  private readonly names: string[];
+  private readonly links: Link[];
+  private readonly taken: () => RunEvent[];
+  private readonly used = new Set<number>();
+  private usesSeen = 0;
+  private readonly headline = html('span');
+  private readonly exits = html('ul', { class: 'exits' });
+  private reasons: HTMLElement[] = [];
+  private diagram: MachineDiagram | undefined;
+  private room: [width: number, height: number, isFull: boolean] | undefined;
+  private current: number | undefined;
 
-/** Places around an ellipse, in the order of a walk from the entry, so that most arrows join neighbours. */
-function layOut(machine: MachineInfo, names: string[]): Box[] {
-  const order = new Set<number>();
-  const waiting = [...names.keys()].reverse().concat(machine.entry);
-  for (let place = waiting.pop(); place !== undefined; place = waiting.pop()) {
-    if (order.has(place)) continue;
-    order.add(place);
-    waiting.push(
-      ...machine.transitions
-        .filter(({ from }) => from === place)
-        .map(({ to }) => to)
-        .reverse(),
+  constructor(
+    private readonly report: Report,
+    private readonly playhead: Playhead,
+    private readonly node: NodeInfo,
+    private readonly machine: MachineInfo,
+  ) {
+    const hasAny = machine.transitions.some(({ from }) => from < 0);
+    const states = node.parts.slice(0, machine.exits.length);
+    this.names = [...states, ...machine.conduits, ...(hasAny ? [machine.any] : [])];
+    this.links = machine.transitions.map(({ from, to }, id) => ({
+      id,
+      from: from < 0 ? this.names.length - 1 : from,
+      to,
+    }));
+    this.taken = report.eventsWhere((event) => event.node === node.id && event.type === 'transition');
+    this.viewport = new Viewport(node.name, true, (...room) => {
+      this.room = room;
+      this.diagram = undefined;
+      this.show(playhead.frame);
+    });
+    this.element = card(
+      node.name,
+      this.headline,
+      html('div', { class: 'pictured' }, this.viewport.element, this.exits),
     );
+    this.element.firstElementChild?.append(this.viewport.tools);
+    playhead.onShow((frame) => this.show(frame));
   }
-  const count = names.length;
-  const [across, down] = [Math.max(112, count * 19), Math.max(count > 2 ? 44 : 0, count * 11)];
-  const boxes: Box[] = [];
-  [...order].forEach((place, rank) => {
-    const angle = Math.PI + (2 * Math.PI * rank) / count;
-    boxes[place] = {
-      x: across * Math.cos(angle),
-      y: down * Math.sin(angle),
-      width: 20 + 6.5 * shortened(names[place], 16).length,
+
+  private get isWhole(): boolean {
+    return this.links.length <= mostLinks;
+  }
+
+  private layOutAround(state: number, across: boolean): MachineLayout {
+    const { names, links, machine } = this;
+    if (this.isWhole) return layOut(names, [...names.keys()], links, across);
+    const near = [...machine.exits[state].map((id) => links[id]), ...links.filter(({ to }) => to === state)];
+    const shown = [...new Set(near)].slice(0, mostLinks / 2);
+    return layOut(names, [...new Set([state, ...shown.flatMap(({ from, to }) => [from, to])])], shown, across);
+  }
+
+  private draw(state: number, [width, height, isFull]: [number, number, boolean]): MachineDiagram {
+    const excess = (layout: MachineLayout): number => Math.max(layout.width / width, layout.height / height);
+    const tries = (isFull || this.links.length < 20 ? [false, true] : [!this.isWhole]).map((across) =>
+      this.layOutAround(state, across),
+    );
+    const choices = {
+      state: (place: number) => this.seekNext(({ name }) => name === this.names[place]),
+      transition: (id: number) => this.seekNext(({ legs }) => legs.includes(id)),
     };
-  });
-  return boxes;
-}
+    const [best] = tries.sort((a, b) => excess(a) - excess(b));
+    const diagram = new MachineDiagram(this.machine, this.names, best, choices, Math.min(width - 16, 420));
+    this.viewport.show(diagram.picture, diagram.size, [width, height]);
+    return diagram;
+  }
 
-/** Bent to its left, so that the way back is another line; `lane` parts arrows between the same two boxes. */
-function arrowPath(from: Box, to: Box, lane: number): { line: string; head: string } {
-  const loops = from === to;
-  const length = Math.hypot(to.x - from.x, to.y - from.y);
-  const bend = 14 + 12 * lane;
-  const x = loops ? from.x : (from.x + to.x) / 2 + ((to.y - from.y) / length) * bend;
-  const y = loops ? from.y - 2.6 * bend : (from.y + to.y) / 2 - ((to.x - from.x) / length) * bend;
-  const rim = (box: Box, side: number): number[] => {
-    const scale = Math.min((box.width / 2 + 3) / Math.abs(x - box.x), (boxHeight / 2 + 3) / Math.abs(y - box.y), 0.9);
-    return [box.x + (x - box.x) * scale + (loops ? side * 10 : 0), box.y + (y - box.y) * scale];
-  };
-  const end = rim(to, 1);
-  const angle = Math.atan2(end[1] - y, end[0] - x);
-  const barb = (turn: number): number[] => [end[0] - 8 * Math.cos(angle + turn), end[1] - 8 * Math.sin(angle + turn)];
-  return { line: `M${rim(from, -1)}Q${x},${y} ${end}`, head: `M${end}L${barb(0.4)}L${barb(-0.4)}Z` };
-}
+  private seekNext(fits: (event: RunEvent) => boolean): void {
+    const events = this.taken().filter(fits);
+    const next = events[firstEventFrom(events, this.playhead.frame + 1)] ?? events[0];
+    if (next !== undefined) this.playhead.seek(next.frame);
+  }
 
-/** The state diagram, with the live state, the transition that is fading, and the ways out. */
-export function machineCard(report: Report, playhead: Playhead, node: NodeInfo, machine: MachineInfo): HTMLElement {
-  const states = node.parts.length;
-  const names = [
-    ...node.parts,
-    ...machine.conduits,
-    ...(machine.transitions.some(({ from }) => from < 0) ? ['any'] : []),
-  ];
-  const boxes = layOut(machine, names);
-  const taken = report.events.filter((event) => event.node === node.id && event.type === 'transition');
-  const seekNext = (events: RunEvent[]): void => {
-    const next = events[firstEventFrom(events, playhead.frame + 1)] ?? events[0];
-    if (next !== undefined) playhead.seek(next.frame);
-  };
-  // An event names only the two states, so all the arrows that could have led from one to the other count.
-  const fits = ({ from, to }: TransitionInfo, event: RunEvent): boolean =>
-    (from < 0 || from >= states || names[from] === event.source) &&
-    (to < states ? names[to] === event.name : leadsTo(to, event.name));
-  const leadsTo = (conduit: number, state: string): boolean =>
-    machine.transitions.some(({ from, to }) => from === conduit && (to >= states || names[to] === state));
+  private listExits(state: number): void {
+    const { machine, names } = this;
+    const exits = (machine.exits[state] ?? []).map((id) => machine.transitions[id]);
+    this.reasons = exits.map(() => html('span', { class: 'reason' }));
+    const rows = exits.map(({ to, rule, fade }, index) => {
+      const target = html('strong', {}, `→\u00a0${names[to]}`);
+      const why = html('div', {}, html('code', {}, rule), rule && ' · ', this.reasons[index]);
+      return html('li', {}, html('span', { class: 'fade' }, fade), target, why);
+    });
+    this.exits.replaceChildren(...rows);
+  }
 
-  const arrows = machine.transitions.map((transition, index) => {
-    const { from, to, rule } = transition;
-    const lane = machine.transitions.slice(0, index).filter((other) => other.from === from && other.to === to).length;
-    const { line, head } = arrowPath(boxes[from < 0 ? names.length - 1 : from], boxes[to], lane);
-    const uses = taken.filter((event) => fits(transition, event));
-    const title = svg(
-      'title',
-      {},
-      `${names.at(from)} → ${names[to]}\n${rule}${uses.length === 0 ? '\nnot taken in this run' : ''}`,
-    );
-    const paths = [
-      svg('path', { class: 'grip', d: line }),
-      svg('path', { class: 'shaft', d: line }),
-      svg('path', { class: 'head', d: head }),
-    ];
-    const arrow = svg('g', { class: uses.length > 0 ? 'arrow' : 'arrow untaken' }, title, ...paths);
-    arrow.addEventListener('click', () => seekNext(uses));
-    return arrow;
-  });
-  const places = boxes.map(({ x, y, width }, place) => {
-    const shape = { x: x - width / 2, y: y - boxHeight / 2, width, height: boxHeight, rx: place < states ? 5 : 12 };
-    const fill = svg('rect', { ...shape, fill: `var(--${series(place)})`, opacity: 0 });
-    const text = svg('text', { x, y: y + 4 }, shortened(names[place], 16));
-    const title = svg('title', {}, place === machine.entry ? `${names[place]} (entry)` : names[place]);
-    const group = svg(
-      'g',
-      { class: place < states ? 'state' : 'state passage' },
-      title,
-      svg('rect', { ...shape, class: 'outline' }),
-      fill,
-      text,
-    );
-    group.addEventListener('click', () => seekNext(taken.filter(({ name }) => name === names[place])));
-    return { group, fill };
-  });
-
-  const width = Math.max(340, 2 * Math.max(...boxes.map((box) => Math.abs(box.x) + box.width / 2 + 4)));
-  const margin = machine.transitions.some(({ from, to }) => from === to) ? 32 : 16;
-  const [top, bottom] = [Math.min(...boxes.map(({ y }) => y)) - margin, Math.max(...boxes.map(({ y }) => y)) + 16];
-  const picture = svg(
-    'svg',
-    { viewBox: `${-width / 2} ${top} ${width} ${bottom - top}`, role: 'img', 'aria-label': 'State diagram' },
-    ...arrows,
-    ...places.map(({ group }) => group),
-  );
-  const live = html('span');
-  const exits = html('ul', {
-    class: 'exits',
-    style: `min-height:${18 * Math.max(...machine.exits.map((each) => each.length))}px`,
-  });
-  const exitOf = ({ to, rule, duration }: TransitionInfo): HTMLElement =>
-    html(
-      'li',
-      { title: rule },
-      html('span', {}, `→ ${names[to]}`),
-      html('code', {}, rule),
-      html('span', { class: 'muted' }, to < states ? `${numberText(duration)} s` : ''),
-    );
-
-  let listed: number | undefined;
-  playhead.onShow((frame) => {
+  private show(frame: number): void {
+    const { report, node, machine } = this;
     const current = report.signals.at(node.current, frame);
     const weightOf = (state: number): number => report.signals.at(node.firstPart + state, frame);
-    for (let state = 0; state < states; ++state) {
-      places[state].fill.setAttribute('opacity', String(0.55 * weightOf(state)));
-      places[state].group.classList.toggle('live', state === current);
-    }
+    setText(this.headline, current < 0 ? 'not running' : `${this.names[current]} ${percent(weightOf(current))}`);
+    const hasMoved = current !== this.current;
+    this.current = current;
+    if (hasMoved) this.listExits(current);
+    this.reasons.slice(0, machine.verdicts).forEach((reason, index) => {
+      const verdict = report.info.verdicts?.[report.signals.at(machine.firstVerdict + index, frame)] || 'not tried';
+      const values = report.ruleValues?.(node.id, machine.exits[current][index], frame);
+      setText(reason, values ? `${verdict}: ${values}` : verdict);
+    });
+
+    if (this.room === undefined) return;
+    const isNew = this.diagram === undefined || (hasMoved && !this.isWhole);
+    if (isNew) this.diagram = this.draw(current < 0 ? machine.entry : current, this.room);
+    const taken = this.taken();
+    for (; this.usesSeen < taken.length; ++this.usesSeen)
+      for (const leg of taken[this.usesSeen].legs) this.used.add(leg);
     const last = taken[firstEventFrom(taken, frame + 1) - 1];
-    const fading = current >= 0 && last !== undefined && (weightOf(current) < 1 || last.frame === frame);
-    arrows.forEach((arrow, index) => arrow.classList.toggle('live', fading && fits(machine.transitions[index], last)));
-    setText(live, current < 0 ? 'not running' : `${names[current]} ${percent(weightOf(current))}`);
-    if (listed !== current)
-      exits.replaceChildren(...(machine.exits[current] ?? []).map((id) => exitOf(machine.transitions[id])));
-    listed = current;
-  });
-  return card(node.name, live, picture, exits);
+    const fades = current >= 0 && last !== undefined && (weightOf(current) < 1 || last.frame === frame);
+    this.diagram?.show({ current, weightOf, lit: fades ? last.legs : [], used: this.used });
+    const live = this.diagram?.places.get(current);
+    if (live && (hasMoved || isNew)) this.viewport.reveal(live);
+  }
 }

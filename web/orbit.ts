@@ -16,29 +16,21 @@ export class Orbit {
   width = 1;
   height = 1;
   private readonly pan = new Vector3();
-  private readonly ahead: number;
-  private readonly hipsHeight: number;
+  private ahead = 0;
+  private hipsHeight = 0;
   private middleHeight = 0;
   private yaw = 0;
   private pitch = 0;
   private distance = 1;
 
-  constructor(
-    private readonly report: Report,
-    private readonly figure: Figure,
-  ) {
-    figure.pose(0);
+  /** Frames a character by what it fills on the first frame, whose pose it must have. */
+  fit(report: Report, figure: Figure, bounds: Box3): void {
     this.hipsHeight = figure.positions[figure.hips].y;
     const forward = new Vector3(...report.info.forward).applyQuaternion(figure.root.quaternion);
     this.ahead = Math.atan2(forward.x, forward.z);
-  }
-
-  /** Frames the character by what it fills on the first frame. */
-  fit(bounds: Box3): void {
     const extent = Math.max(...bounds.getSize(new Vector3()).toArray());
     if (extent > 1e-3 && Number.isFinite(extent)) this.size = extent;
     this.middleHeight = bounds.getCenter(new Vector3()).y;
-    this.reset();
   }
 
   reset(): void {
@@ -68,14 +60,14 @@ export class Orbit {
   }
 
   /** Follows the hips' mean over half a second, which leaves out their sway, and rises only for a real climb. */
-  follow(frame: number): void {
+  follow(report: Report, figure: Figure, frame: number): void {
     const taps = 4;
-    const reach = Math.min(this.report.info.fps / 4, frame, this.report.lastFrame - frame);
+    const reach = Math.min(report.info.fps / 4, frame, report.lastFrame - frame);
     const mean = new Vector3();
-    for (let i = -taps; i <= taps; ++i) mean.add(this.figure.positionAt(this.figure.hips, frame + (reach * i) / taps));
+    for (let i = -taps; i <= taps; ++i) mean.add(figure.positionAt(figure.hips, frame + (reach * i) / taps));
     mean.divideScalar(2 * taps + 1);
     // After a teleport the mean is nowhere near.
-    const now = this.figure.positionAt(this.figure.hips, frame);
+    const now = figure.positionAt(figure.hips, frame);
     mean
       .sub(now)
       .clampLength(0, this.size / 4)

@@ -9,12 +9,28 @@ export class Playhead {
   private position = 0;
   private lastTime: number | undefined;
   private requested = false;
-  private readonly listeners: ((frame: number) => void)[] = [];
+  private readonly lasting: ((frame: number) => void)[] = [];
+  private listeners: ((frame: number) => void)[] = [];
 
-  constructor(private readonly report: Report) {}
+  constructor(public report: Report) {}
 
+  /** Until the next `load`. */
   onShow(listener: (frame: number) => void): void {
     this.listeners.push(listener);
+  }
+
+  /** Whichever run is loaded. */
+  always(listener: (frame: number) => void): void {
+    this.lasting.push(listener);
+  }
+
+  /** Goes on with another run, at the same frame. */
+  load(report: Report): void {
+    const frame = this.frame + this.report.info.firstFrame - report.info.firstFrame;
+    this.report = report;
+    this.listeners = [];
+    this.position = this.frame = clamp(frame, 0, report.lastFrame);
+    this.refresh();
   }
 
   seek(frame: number): void {
@@ -42,7 +58,10 @@ export class Playhead {
 
   private show(time: number): void {
     this.requested = false;
-    if (this.playing) {
+    if (this.playing && this.report.grows) {
+      this.position = this.frame = this.report.lastFrame;
+      this.refresh();
+    } else if (this.playing) {
       // A hidden tab gets no pictures, and should not come back far ahead.
       const seconds = Math.min((time - (this.lastTime ?? time)) / 1000, 0.5);
       this.position = (this.position + seconds * this.speed * this.report.info.fps) % this.report.info.frames;
@@ -50,6 +69,6 @@ export class Playhead {
       this.lastTime = time;
       this.refresh();
     }
-    for (const listener of this.listeners) listener(this.frame);
+    for (const listener of [...this.listeners, ...this.lasting]) listener(this.frame);
   }
 }

@@ -1,4 +1,4 @@
-import type { Bytes, Description, EventKind } from './description';
+import type { Bytes, Description, EventKind, ModelInfo, NodeInfo } from './description';
 import { byId } from './dom';
 import { Table } from './table';
 
@@ -6,16 +6,32 @@ export interface RunEvent extends EventKind {
   frame: number;
 }
 
+/** Meshes and textures. `key` is the same for as long as they and their joints are. */
+export class Model {
+  constructor(
+    readonly info: ModelInfo,
+    private readonly payload: ArrayBuffer,
+    readonly key = '',
+  ) {}
+
+  bytes([offset, length]: Bytes): ArrayBuffer {
+    return this.payload.slice(offset, offset + length);
+  }
+}
+
 /** A page's data. Frames count from its first one; only what is printed adds `info.firstFrame`. */
 export class Report {
   readonly poses: Table;
   readonly signals: Table;
   readonly events: RunEvent[] = [];
-  readonly lastFrame: number;
+  lastFrame: number;
+  /** Whether frames are added to it while it plays. */
+  readonly grows: boolean = false;
 
   constructor(
     readonly info: Description,
-    private readonly payload: ArrayBuffer,
+    payload: ArrayBuffer,
+    readonly model = new Model(info.model, payload),
   ) {
     this.poses = new Table(info.poses, payload);
     this.signals = new Table(info.signals, payload);
@@ -24,8 +40,23 @@ export class Report {
     for (let i = 0; i < entries.length; i += 2) this.events.push({ ...kinds[entries[i + 1]], frame: entries[i] });
   }
 
-  bytes([offset, length]: Bytes): ArrayBuffer {
-    return this.payload.slice(offset, offset + length);
+  /** The values that a transition's rule read, as in "2.9 > 3", where they are known. */
+  ruleValues?(node: number, transition: number, frame: number): string | undefined;
+
+  /** A node's share in the output, with an effect that is turned down counted as such. -1 if it does not run. */
+  effectOf(node: NodeInfo, frame: number): number {
+    const weight = this.signals.at(node.weight, frame);
+    return weight < 0 ? weight : weight * this.signals.at(node.alpha, frame);
+  }
+
+  /** Some of its events, as they stand whenever the result is called. */
+  eventsWhere(fits: (event: RunEvent) => boolean): () => RunEvent[] {
+    const found: RunEvent[] = [];
+    let seen = 0;
+    return () => {
+      for (; seen < this.events.length; ++seen) if (fits(this.events[seen])) found.push(this.events[seen]);
+      return found;
+    };
   }
 
   seconds(frame: number): number {

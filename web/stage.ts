@@ -26,8 +26,9 @@ export class Stage {
   private readonly sun = new DirectionalLight(0xffffff, 1.5);
   private readonly lamp = new DirectionalLight(0xffffff, 1);
   private readonly floor = new Mesh(new PlaneGeometry().rotateX(-Math.PI / 2), new ShadowMaterial({ opacity: 0.2 }));
-  private readonly dresses: Dress[];
-  /** In a comparison the first figure is plain, and the second is a ghost that shows only where it sticks out. */
+  private dresses: Dress[] = [];
+  private textures: (Texture | null)[] = [];
+  /** The second figure is a ghost that shows only where it sticks out. In a comparison the first is plain. */
   private readonly tints = [
     new MeshLambertMaterial(),
     new MeshLambertMaterial({
@@ -40,31 +41,30 @@ export class Stage {
   ];
 
   /** Nothing if the browser has no WebGL 2. */
-  static async open(canvas: HTMLCanvasElement, report: Report, figures: Figure[]): Promise<Stage | undefined> {
+  static open(canvas: HTMLCanvasElement): Stage | undefined {
     const context = canvas.getContext('webgl2', { alpha: true, antialias: true });
-    if (context === null) return undefined;
-    const textures = await Promise.all(report.info.model.images.map((bytes) => loadTexture(report, bytes)));
-    return new Stage(new WebGLRenderer({ canvas, context, alpha: true }), report, figures, textures);
+    return context === null ? undefined : new Stage(new WebGLRenderer({ canvas, context, alpha: true }));
   }
 
-  private constructor(
-    private readonly renderer: WebGLRenderer,
-    report: Report,
-    figures: Figure[],
-    textures: (Texture | null)[],
-  ) {
-    const wearer = figures[report.info.wearer ?? 0];
-    this.dresses = figures.map(
-      (figure, index) =>
-        new Dress(report, figure, wearer, (info) =>
-          figures.length > 1 ? this.tints[index] : ownMaterial(report, info, textures),
-        ),
-    );
+  private constructor(private readonly renderer: WebGLRenderer) {
     renderer.shadowMap.enabled = this.sun.castShadow = this.floor.receiveShadow = true;
     this.floor.material.depthWrite = false;
     this.sun.shadow.radius = 2;
     this.scene.add(new HemisphereLight(0xffffff, 0x60646c, 1.2), this.floor);
     for (const light of [this.sun, this.lamp]) this.scene.add(light, light.target);
+  }
+
+  /** Puts the report's model on the figures, in place of an earlier one. */
+  async dress({ model, info }: Report, figures: Figure[]): Promise<void> {
+    const textures = await Promise.all(model.info.images.map((bytes) => loadTexture(model, bytes)));
+    for (const old of [...this.dresses, ...this.textures]) old?.dispose();
+    this.textures = textures;
+    this.dresses = figures.map(
+      (figure, index) =>
+        new Dress(model, figure, figures[info.wearer ?? 0], info.axisChanges ?? [], (primitive) =>
+          info.figures.length > 1 || index > 0 ? this.tints[index] : ownMaterial(model, primitive, textures),
+        ),
+    );
     for (const mesh of this.dresses.flatMap((dress) => dress.meshes)) this.scene.add(mesh);
   }
 
@@ -77,17 +77,17 @@ export class Stage {
     return box;
   }
 
-  /** `shown` has an entry for each figure. */
-  draw(frame: number, orbit: Orbit, shown: boolean[]): void {
+  /** `frames` has one for each figure, or nothing for one that is hidden. */
+  draw(frames: (number | undefined)[], orbit: Orbit): void {
     const { renderer, sun, lamp } = this;
     const { width, height, size, focus } = orbit;
     const [across, down] = [width, height].map((pixels) => Math.floor(pixels * Math.min(devicePixelRatio, 2)));
     if (renderer.domElement.width !== across || renderer.domElement.height !== down)
       renderer.setSize(across, down, false);
     this.dresses.forEach((dress, index) => {
-      dress.follow(frame);
+      dress.follow(frames[index] ?? 0);
       this.tints[index].color.set(colour(`figure${index}`));
-      for (const mesh of dress.meshes) mesh.visible = shown[index];
+      for (const mesh of dress.meshes) mesh.visible = frames[index] !== undefined;
     });
     this.floor.position.set(focus.x, 0, focus.z);
     this.floor.scale.setScalar(4 * size);

@@ -76,3 +76,30 @@ export class Table {
     return [least, most];
   }
 }
+
+/** A table that is given its rows as they are made. */
+export class GrowingTable extends Table {
+  readonly width: number;
+  private columns: Float32Array[];
+  private rows = 0;
+
+  constructor(info: TableInfo) {
+    super(info, new ArrayBuffer(0));
+    this.width = info.columns.length;
+    this.columns = info.columns.map(() => new Float32Array(256));
+  }
+
+  append(row: Float32Array): void {
+    this.columns = this.columns.map((column, index) => {
+      const roomy = this.rows < column.length ? column : new Float32Array(2 * this.rows);
+      if (roomy !== column) roomy.set(column);
+      roomy[this.rows] = row[index];
+      return roomy;
+    });
+    ++this.rows;
+  }
+
+  override values(index: number): Float32Array {
+    return this.columns[index].subarray(0, this.rows);
+  }
+}

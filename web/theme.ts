@@ -11,8 +11,9 @@ export function colour(name: string): string {
   return value;
 }
 
-/** The name of the colour for a node's or a plot's part. */
-export const series = (index: number): string => `series${index % seriesColours}`;
+/** The name of the colour for a node's or a plot's part. Each round starts further on, so that rings of eight differ. */
+export const series = (index: number): string =>
+  `series${(index + 3 * Math.floor(index / seriesColours)) % seriesColours}`;
 
 export function onThemeChange(listener: () => void): void {
   listeners.push(listener);

@@ -6,6 +6,7 @@ import { Strip, tracksOf, type Track } from './tracks';
 
 const rulerHeight = 24;
 const fewestFrames = 10;
+const liveSeconds = 8;
 
 interface Row {
   track: Track;
@@ -22,24 +23,17 @@ export class Timeline {
   private strip: Strip;
   private rulerDrawn: Strip | undefined;
   private shownFrame = -1;
+  private frames = 0;
+  private wasGrowing = false;
   private readonly sight = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries)
       Object.assign(this.rows.get(target) ?? {}, { visible: isIntersecting });
     this.playhead.refresh();
   });
 
-  constructor(
-    private readonly report: Report,
-    private readonly playhead: Playhead,
-  ) {
-    this.strip = new Strip(0, report.lastFrame, 1);
-    const groups = new Map<string, HTMLElement>();
-    for (const track of tracksOf(report)) {
-      const group = groups.get(track.group) ?? html('details', { open: '' }, html('summary', {}, track.group));
-      groups.set(track.group, group);
-      group.append(this.addRow(track));
-    }
-    byId('tracks').append(...groups.values());
+  constructor(private readonly playhead: Playhead) {
+    this.strip = new Strip(0, this.report.lastFrame, 1);
+    this.load();
     // A few tracks leave the rest of their share to the view.
     const needed = [byId('transport'), ...byId('tracks').children].reduce((sum, part) => sum + part.clientHeight, 12);
     document.body.style.setProperty('--timeline', `min(40vh, ${needed}px)`);
@@ -47,7 +41,36 @@ export class Timeline {
     const redraw = (): void => this.showFrames(this.strip.first, this.strip.last - this.strip.first);
     new ResizeObserver(redraw).observe(this.ruler);
     onThemeChange(redraw);
-    playhead.onShow((frame) => this.show(frame));
+    playhead.always((frame) => this.show(frame));
+  }
+
+  /** Takes the tracks of the playhead's run, and keeps the zoom and what was folded. */
+  load(): void {
+    const list = byId('tracks');
+    const { scrollTop } = list;
+    const folded = new Set([...list.querySelectorAll('details:not([open]) > summary')].map((each) => each.textContent));
+    const inSight = new Set([...this.rows.values()].flatMap(({ track, visible }) => (visible ? track.name : [])));
+    for (const group of list.querySelectorAll('details')) group.remove();
+    this.rows.clear();
+    this.sight.disconnect();
+    const groups = new Map<string, HTMLElement>();
+    for (const track of tracksOf(this.report)) {
+      const group = groups.get(track.group) ?? html('details', {}, html('summary', {}, track.group));
+      groups.set(track.group, group);
+      group.toggleAttribute('open', !folded.has(track.group));
+      group.append(this.addRow(track, inSight.has(track.name)));
+    }
+    list.append(...groups.values());
+    list.scrollTop = scrollTop;
+    const { first, last } = this.strip;
+    const wasZoomed = !this.wasGrowing && last - first < this.frames;
+    this.wasGrowing = this.report.grows;
+    this.frames = this.report.grows ? -1 : this.report.lastFrame;
+    this.showFrames(wasZoomed ? first : 0, wasZoomed ? last - first : this.report.lastFrame);
+  }
+
+  private get report(): Report {
+    return this.playhead.report;
   }
 
   /** Keeps `around` where it is on the screen. */
@@ -68,24 +91,24 @@ export class Timeline {
     this.playhead.refresh();
   }
 
-  private addRow(track: Track): HTMLElement {
+  private addRow(track: Track, visible: boolean): HTMLElement {
     const canvas = html('canvas', { style: `height:${track.height}px` });
     const readings = track.tints.map((tint) =>
       html('span', track.tints.length > 1 ? { style: `color:var(--${tint})` } : {}),
     );
-    const name = html('span', { class: 'name', title: track.name }, track.name);
+    const name = html('span', { class: 'name', title: track.name }, html('bdi', {}, track.name));
     const row = html(
       'div',
       { class: 'row', 'data-name': track.name },
-      html('div', { class: 'label' }, name, html('span', { class: 'value' }, ...readings)),
+      html('div', { class: 'label' }, name, html('span', { class: 'value' }, html('bdi', { dir: 'ltr' }, ...readings))),
       canvas,
     );
-    this.rows.set(row, { track, canvas, readings, visible: false });
+    this.rows.set(row, { track, canvas, readings, visible });
     this.sight.observe(row);
     this.listen(canvas);
     canvas.addEventListener('pointermove', ({ offsetX }) => {
       const near = eventsBetween(
-        track.events ?? [],
+        track.events?.() ?? [],
         this.strip.frameAt(offsetX - 5),
         this.strip.frameAt(offsetX + 5) - 1,
       );
@@ -113,6 +136,9 @@ export class Timeline {
   }
 
   private show(frame: number): void {
+    const { lastFrame, info } = this.report;
+    if (this.frames !== lastFrame) this.showFrames(lastFrame, liveSeconds * info.fps);
+    this.frames = lastFrame;
     const span = this.strip.last - this.strip.first;
     const outside = (): boolean => frame < this.strip.first - 0.5 || frame > this.strip.last + 0.5;
     if (frame !== this.shownFrame && outside())

@@ -37,7 +37,7 @@ export interface Track {
   tints: (string | undefined)[];
   readings(frame: number): string[];
   draw(pen: CanvasRenderingContext2D, strip: Strip): void;
-  events?: RunEvent[];
+  events?: () => RunEvent[];
 }
 
 function drawMarks(
@@ -70,16 +70,21 @@ function drawMarks(
 
 function switchTrack(report: Report, plot: PlotInfo): Track {
   const height = 20;
+  const off = plot.kind === 'request' ? -1 : 0;
+  const textOf = (value: number): string => {
+    if (plot.kind !== 'request') return String(value !== off);
+    return value === off ? '–' : (report.info.options?.[plot.name][value] ?? numberText(value));
+  };
   return {
     ...plot,
     height,
     tints: [undefined],
-    readings: (frame) => [String(report.signals.at(plot.signal, frame) !== 0)],
+    readings: (frame) => [textOf(report.signals.at(plot.signal, frame))],
     draw(pen, strip) {
       pen.fillStyle = colour(series(0));
       pen.beginPath();
       for (const [first, last] of strip.steps()) {
-        if (report.signals.extent(plot.signal, first, last)[1] === 0) continue;
+        if (report.signals.extent(plot.signal, first, last)[1] === off) continue;
         pen.rect(
           Math.min(strip.x(first), strip.width - 2),
           4,
@@ -93,7 +98,7 @@ function switchTrack(report: Report, plot: PlotInfo): Track {
 }
 
 function plotTrack(report: Report, plot: PlotInfo): Track {
-  const height = plot.group === 'Difference' ? 64 : plot.parts.length > 0 ? 40 : 30;
+  const height = plot.group === 'Difference' ? 64 : plot.parts.length > 0 ? 40 : 32;
   const signals = (plot.parts.length > 0 ? plot.parts : ['']).map((_, part) => plot.signal + part);
   const tints = signals.map((_, part) =>
     plot.parts.length > 0 ? `axis${part}` : plot.kind === '' ? series(0) : 'ray',
@@ -126,13 +131,12 @@ function plotTrack(report: Report, plot: PlotInfo): Track {
       }
       if (least === most) return;
       Object.assign(pen, {
-        font: '9px system-ui, sans-serif',
         fillStyle: colour('muted'),
         strokeStyle: colour('panel'),
         lineWidth: 3,
       });
       for (const [value, down] of [
-        [most, 10],
+        [most, 11],
         [least, height - 3],
       ]) {
         pen.strokeText(numberText(value), 3, down);
@@ -150,7 +154,7 @@ function heaviestPart(report: Report, node: NodeInfo, frame: number): number {
 }
 
 /** A node's states, montages or samples, stacked by weight, so that a crossfade is a slope. */
-function laneTrack(report: Report, node: NodeInfo, group: string, events: RunEvent[]): Track {
+function laneTrack(report: Report, node: NodeInfo, group: string, events: () => RunEvent[]): Track {
   const height = 24;
   const { signals } = report;
   const leadAt = (frame: number): number => {
@@ -201,12 +205,12 @@ function laneTrack(report: Report, node: NodeInfo, group: string, events: RunEve
       });
       pen.globalAlpha = 1;
       drawNames(pen, strip);
-      drawMarks(pen, strip, events, height, false);
+      drawMarks(pen, strip, events(), height, false);
     },
   };
 }
 
-function notifyTrack(events: RunEvent[]): Track {
+function notifyTrack(events: () => RunEvent[]): Track {
   const height = 20;
   return {
     group: 'States and montages',
@@ -214,28 +218,25 @@ function notifyTrack(events: RunEvent[]): Track {
     height,
     events,
     tints: [undefined],
-    readings: (frame) => [eventsBetween(events, frame, frame).map(eventText).join(', ') || '–'],
-    draw: (pen, strip) => drawMarks(pen, strip, events, height, true),
+    readings: (frame) => [eventsBetween(events(), frame, frame).map(eventText).join(', ') || '–'],
+    draw: (pen, strip) => drawMarks(pen, strip, events(), height, true),
   };
 }
 
 export function tracksOf(report: Report): Track[] {
-  const nodesIn = (lane: NodeInfo['lane']): NodeInfo[] => (report.info.nodes ?? []).filter((node) => node.lane === lane);
-  const marked = report.events.filter(({ type }) => ['transition', 'montage_start', 'section_start'].includes(type));
-  const notifies = report.events.filter(({ type }) => type.startsWith('notify'));
+  const nodesIn = (lane: NodeInfo['lane']): NodeInfo[] =>
+    (report.info.nodes ?? []).filter((node) => node.lane === lane);
+  const marked = (node: NodeInfo): (() => RunEvent[]) =>
+    report.eventsWhere(
+      (event) => event.node === node.id && /^(transition|montage_start|section_start)$/.test(event.type),
+    );
+  const notifies = report.eventsWhere(({ type }) => type.startsWith('notify'));
   return [
-    ...nodesIn('states').map((node) =>
-      laneTrack(
-        report,
-        node,
-        'States and montages',
-        marked.filter((event) => event.node === node.id),
-      ),
-    ),
-    ...(notifies.length > 0 ? [notifyTrack(notifies)] : []),
+    ...nodesIn('states').map((node) => laneTrack(report, node, 'States and montages', marked(node))),
+    ...(notifies().length > 0 || report.grows ? [notifyTrack(notifies)] : []),
     ...report.info.plots.map((plot) =>
-      (['bool', 'trigger'].includes(plot.kind) ? switchTrack : plotTrack)(report, plot),
+      (['bool', 'trigger', 'request'].includes(plot.kind) ? switchTrack : plotTrack)(report, plot),
     ),
-    ...nodesIn('weights').map((node) => laneTrack(report, node, 'Blend weights', [])),
+    ...nodesIn('weights').map((node) => laneTrack(report, node, 'Blend weights', () => [])),
   ];
 }

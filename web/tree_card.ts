@@ -1,5 +1,5 @@
 import type { NodeInfo } from './description';
-import { card, html, percent, setText } from './dom';
+import { card, html, numberText, percent, setText } from './dom';
 import type { Playhead } from './playhead';
 import type { Report } from './report';
 
@@ -10,14 +10,20 @@ export function treeCard(report: Report, playhead: Playhead, nodes: NodeInfo[]):
   const list = html('ul', { class: 'tree' });
   const add = (node: NodeInfo, depth: number): void => {
     const [detail, share] = [html('span', { class: 'muted' }), html('span', { class: 'share' })];
-    const name = html('span', { class: 'name', style: `padding-left:${Math.min(depth, 12) * 9}px` }, node.name);
+    const name = html(
+      'span',
+      { class: 'name', style: `padding-left:${Math.min(depth, 12) * 9}px` },
+      html('bdi', {}, node.name),
+    );
     const row = html('li', { title: `${node.name}: ${node.type}` }, name, detail, share);
     list.append(row);
     playhead.onShow((frame) => {
       const [weight, current] = [node.weight, node.current].map((signal) => report.signals.at(signal, frame));
       const playing = node.clip === undefined ? node.parts[current] : `${node.clip} at ${current.toFixed(2)} s`;
+      const alpha = report.signals.at(node.alpha, frame);
+      const effect = weight >= 0 && alpha !== 1 ? `, alpha ${numberText(alpha)}` : '';
       row.classList.toggle('resting', weight <= 0);
-      setText(detail, (weight >= 0 && playing) || node.type.replace('_', ' '));
+      setText(detail, ((weight >= 0 && playing) || node.type.replace('_', ' ')) + effect);
       setText(share, weight < 0 ? '–' : percent(weight));
       share.style.setProperty('--share', percent(Math.max(weight, 0)));
     });

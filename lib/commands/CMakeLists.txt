@@ -1,3 +1,3 @@
-foreach(folder audit check diff explain explore init inspect report retarget trace)
+foreach(folder audit check diff explain explore init inspect play report retarget trace)
   add_subdirectory(${folder})
 endforeach()

@@ -1,5 +1,7 @@
 #include "graph/description.h"
 
+#include <algorithm>
+
 #include "graph/nodes/reference.h"
 
 namespace posebake {
@@ -44,6 +46,13 @@ void NodeDescription::choose_by_index(const Expression& index, double below, dou
                                         i + 1 == children.size() ? Requirement::open_end : at + above});
     add_choice(i);
   }
+}
+
+void SpacePlot::add_axis(const Expression& value) {
+  if (sites.empty()) return;
+  const auto along = [index = axes.size()](const Site& site) { return site.at[index]; };
+  const auto [least, most] = std::ranges::minmax(sites, {}, along);
+  axes.push_back({&value, along(least), along(most)});
 }
 
 }  // namespace posebake

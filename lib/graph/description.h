@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -71,6 +72,29 @@ struct NodePart {
   int within = -1;   // a section's montage, among the parts
 };
 
+// A blend space as a picture shows it, whatever rule gives its weights.
+struct SpacePlot {
+  struct Axis {
+    const Expression* value;
+    double least = 0;
+    double most = 0;
+    bool wraps = false;
+  };
+
+  struct Site {
+    std::array<double, 2> at;  // in the axes' own units
+    int label;                 // among the node's; -1 if it has none, as a space within this one has not
+  };
+
+  std::vector<Axis> axes;  // none if the node is no blend space
+  std::vector<Site> sites;
+  std::vector<std::array<int, 3>> triangles;
+  std::vector<std::array<int, 2>> edges;
+
+  // Adds an axis that spans the sites.
+  void add_axis(const Expression& value);
+};
+
 // What a node is. Tools ask this, and never which type it has. Pointers are into the node.
 struct NodeDescription {
   std::vector<PoseSource> children;  // for each of Node::children
@@ -99,6 +123,8 @@ struct NodeDescription {
   const StateChart* chart = nullptr;
   const SampleLayout* space = nullptr;
   const std::vector<Montage>* montages = nullptr;
+
+  SpacePlot plot;
 
   // Makes a child a part.
   void add_choice(size_t child);

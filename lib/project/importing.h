@@ -30,6 +30,9 @@ class Importing {
   // A graph file with `keys` laid over it. Only the latest few are kept.
   std::shared_ptr<const GraphOutline> outline(const std::filesystem::path& path, const Value& keys);
 
+  // For when a graph's text has changed, and its scenes have not.
+  void forget_outlines() { outlines_ = std::make_shared<Outlines>(); }
+
   // For one that takes another's place to free its scenes.
   void keep_outlines_of(const Importing& other) { outlines_ = other.outlines_; }
 

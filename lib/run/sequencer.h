@@ -14,6 +14,9 @@ class Sequencer {
   // Fills all but the pose and what follows from it. Without `wants_recipe`, the frame is only being skipped.
   void next(Frame& frame, bool wants_recipe);
 
+  // For setting inputs that the timeline lacks.
+  Player& player() { return player_; }
+
  private:
   // A tick that frames are made from when the two rates differ.
   struct Tick {

@@ -206,12 +206,28 @@ class Bench:
             large, small = (make(Path(tempfile.mkdtemp(dir=self.folder)), count) for count in (10 * size, size))
             self.table.ratio(f'{name}: {10 * size:,} / {size}', self.timer(*large), self.timer(*small), most=12)
 
+    def play(self) -> None:
+        if not shutil.which('chromium') or not (TOP / 'node_modules/playwright-core').exists():
+            return self.table.skip('play', 'it needs Chromium and `npm ci`')
+        found = json.loads(output_of(['node', TOP / 'tests/web/reload_bench.js', *self.posebake(self.table.rounds)]))
+        for key, name in ('plain', 'no mesh'), ('dressed', 'mesh'):
+            rounds = found[key]
+            self.table.row(f'play, {name}: from a save to the picture, ms', [each['picture'] for each in rounds])
+            self.table.row('the same / `report`', [each['picture'] / each['report'] for each in rounds], most=2)
+            self.table.row('the same / `report` and opening its page',
+                           [each['picture'] / (each['report'] + each['opening']) for each in rounds])
+        early, late = found['sizes']
+        for part in 'server', 'page':
+            self.table.row(f"play: the {part}'s memory after 1,000 reloads / after 100", [late[part] / early[part]],
+                           most=1.2)
+
     def fbx(self) -> None:
         print('\n' + output_of([self.build / 'tests/bench_import', SHARED / 'data/ozz-pab/run.fbx']))
 
 
 def main() -> None:
-    groups = ['core', 'threads', 'peers', 'outputs', 'scaling', 'jobs', 'growth', 'unity', 'retarget', 'audit', 'fbx']
+    groups = ['core', 'threads', 'peers', 'outputs', 'scaling', 'jobs', 'growth', 'unity', 'retarget', 'audit', 'play',
+              'fbx']
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--only', nargs='+', choices=groups, default=groups, help='the groups of figures to measure')
     parser.add_argument('--rounds', type=int, default=5)
@@ -224,7 +240,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options, Path(folder))
         for group in options.only:
-            if group in ('scaling', 'growth', 'unity') or SHARED.exists():
+            if group in ('scaling', 'growth', 'unity', 'play') or SHARED.exists():
                 getattr(bench, group)()
             else:
                 bench.table.skip(group, 'the real characters in ../shared are not there')

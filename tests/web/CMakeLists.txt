@@ -1,4 +1,4 @@
-foreach(name page poses crowd)
+foreach(name page poses crowd diagrams play)
   if(POSEBAKE_HAS_REPORT_PAGE)
     posebake_command_test(${name} LABELS slow browser npm
                           COMMAND ${POSEBAKE_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.js $<TARGET_FILE:posebake>)

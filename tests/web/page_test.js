@@ -4,30 +4,12 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 
-import { launch, open } from './browser.js';
+import { goTo, launch, open, picture, reading, shows } from './browser.js';
 import { folder, posebake, shooter, skip, source } from './program.js';
-
-/** @typedef {import('playwright-core').Page} Page */
 
 const launched = await launch();
 const browser = typeof launched === 'string' ? skip(launched) : launched;
 after(() => browser.close());
-
-/** @type {(page: Page, name: string) => Promise<string>} */
-const reading = async (page, name) => (await page.textContent(`.row[data-name="${name}"] .value`)) ?? '';
-
-/** @type {(page: Page, frame: number) => Promise<unknown>} */
-const shows = (page, frame) => page.waitForSelector(`body[data-frame="${frame}"]`);
-
-/** @type {(page: Page, frame: number) => Promise<void>} */
-async function goTo(page, frame) {
-  await page.fill('#frame', String(frame));
-  await page.keyboard.press('Enter');
-  await shows(page, frame);
-}
-
-/** @type {(page: Page, style?: string) => Promise<Buffer>} */
-const picture = (page, style) => page.locator('#view').screenshot({ style });
 
 test('scrubbing changes the meshes and the values, which are those of the trace', async () => {
   posebake(['report', ...shooter, '-o', 'shooter.html']);

@@ -95,7 +95,7 @@ std::string page_data_of(const Subject& subject, const ClipAudit& clip) {
     feet.show(time);
     page.end_frame();
   }
-  return page.data_blocks(JsonObject().add("openAt", clip.worst_frame), clip.page_id);
+  return page.finish(JsonObject().add("openAt", clip.worst_frame)).blocks(clip.page_id);
 }
 
 std::unique_ptr<Writer> page_writer(TextSink out) { return std::make_unique<PageWriter>(std::move(out)); }

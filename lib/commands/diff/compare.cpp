@@ -201,11 +201,7 @@ Peak find_peak(const Comparison& comparison, double JointError::*kind) {
                                       [&](const auto& a, const auto& b) { return a.error.*kind < b.error.*kind; });
   if (frame == frames.end() || frame->error.*kind == 0) return {};
   Peak peak{frame->error.*kind, comparison.first_frame + (frame - frames.begin())};
-  // A turn is the same on all joints below it but for rounding, and the highest is the one to name.
-  const std::vector<JointError> errors = comparison.joint_errors(peak.frame);
-  const auto joint = std::find_if(errors.begin(), errors.end(),
-                                  [&](const JointError& error) { return !(error.*kind < peak.error * (1 - 1e-6)); });
-  peak.joint = static_cast<int>(joint - errors.begin());
+  peak.joint = comparison.worst_joint(peak.frame, kind);
   return peak;
 }
 
@@ -335,6 +331,16 @@ Comparison compare(AlignedPair pair, CompareOptions options) {
   if (a.has_curves && b.has_curves) compare_curves(comparison);
   if (a.has_events && b.has_events) compare_events(comparison);
   return comparison;
+}
+
+int Comparison::worst_joint(int64_t frame, double JointError::*kind) const {
+  const std::vector<JointError> errors = joint_errors(frame);
+  double most = 0;
+  for (const JointError& error : errors) most = std::max(most, error.*kind);
+  // A turn is the same on all joints below it but for rounding, and the highest is the one to name.
+  const auto joint = std::find_if(errors.begin(), errors.end(),
+                                  [&](const JointError& error) { return !(error.*kind < most * (1 - 1e-6)); });
+  return static_cast<int>(joint - errors.begin());
 }
 
 }  // namespace posebake

@@ -90,6 +90,7 @@ struct Comparison : AlignedPair {
 
   // For a frame that both sides have. A joint with no partner has no error.
   std::vector<JointError> joint_errors(int64_t frame) const;
+  int worst_joint(int64_t frame, double JointError::*kind) const;
 
   const std::string& joint_name(int joint) const { return sides[0].skeleton.joints[joint].name; }
 };

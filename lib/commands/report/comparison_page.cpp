@@ -51,6 +51,30 @@ void set_side(Page& page, const Figure& figure, const Side& side, int64_t frame)
     page.poses.set(figure.first_curve + static_cast<int>(i), *side.recording.curves[i].at(row));
 }
 
+// For each joint of the wearer, what takes a point from its axes to those of its partner, as three columns. Without
+// these a mesh is bent on a side that has no joint axes of its own, as a BVH has none.
+JsonList axis_changes(const Comparison& comparison, int wearer) {
+  if (comparison.axes.empty()) return {};
+  const auto rest_of = [&](int side) {
+    return to_model_space(comparison.sides[side].skeleton, comparison.sides[side].skeleton.rest_pose());
+  };
+  const std::vector<ModelJoint> rest[] = {rest_of(0), rest_of(1)};
+  std::vector<Affine> changes(rest[wearer].size());
+  for (int joint = 0; joint < static_cast<int>(comparison.partners.size()); ++joint) {
+    const int pair[] = {joint, comparison.partners[joint]};
+    if (pair[1] >= 0)
+      changes[pair[wearer]] = inverse(rest[1 - wearer][pair[1 - wearer]].matrix) * rest[wearer][pair[wearer]].matrix;
+  }
+  return json_list(
+      changes, [](const Affine& m) { return JsonList{m.x.x, m.x.y, m.x.z, m.y.x, m.y.y, m.y.z, m.z.x, m.z.y, m.z.z}; });
+}
+
+// The joint that the cards would name if this frame were the worst.
+int named_joint(const Comparison& comparison, int64_t frame, const FrameDifference& difference) {
+  if (difference.error.position > 0) return comparison.worst_joint(frame, &JointError::position);
+  return difference.error.rotation > 0 ? comparison.worst_joint(frame, &JointError::rotation) : difference.joint;
+}
+
 void add_differences(const Comparison& comparison, Page& page) {
   const auto add = [&](Severity severity, const char* code, std::string message, std::optional<FrameRange> frames) {
     page.add_finding({{code, {}, std::move(message)}, severity, {}, frames});
@@ -128,7 +152,7 @@ void write_comparison_page(Comparison comparison, const std::array<std::string, 
     page.signals.set(position, difference.error.position * 1000);
     page.signals.set(rotation, difference.error.rotation);
     if (scale >= 0) page.signals.set(scale, difference.error.scale * 100);
-    page.signals.set(worst, difference.joint);
+    page.signals.set(worst, page::named_joint(comparison, first + row, difference));
     page.end_frame();
   }
   page::add_differences(comparison, page);
@@ -136,6 +160,7 @@ void write_comparison_page(Comparison comparison, const std::array<std::string, 
   const Peak& peak = comparison.position.joint >= 0 ? comparison.position : comparison.rotation;
   JsonObject details;
   details.add("openAt", peak.joint >= 0 ? peak.frame : first).add("wearer", compared_meshes.wearer);
+  details.add("axisChanges", page::axis_changes(comparison, compared_meshes.wearer));
   page.write(details.add("worstJoint", worst), out);
   for (const std::string& note : page.notes) warnings.push_back({"page-note", {}, note});
 }

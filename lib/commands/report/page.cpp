@@ -24,7 +24,7 @@ double size_of(const Vec3& scale) { return std::clamp(largest_part(scale), 1e-6,
 
 void require_bundle() {
   if (!bundled_html().empty()) return;
-  throw Error({}, "this posebake was built without its HTML page, which needs three.js and esbuild from npm",
+  throw Error({}, "this posebake was built without its HTML page, which needs packages from npm",
               "install Node.js and npm, then build again after cmake -B build -DPOSEBAKE_REPORT_PAGE=ON");
 }
 
@@ -99,7 +99,7 @@ void Page::add_finding(const Finding& finding) {
   const std::string file = std::filesystem::path(finding.place.file_name()).filename().string();
   JsonObject out;
   out.add("severity", name_of(finding.severity)).add("code", finding.code).add("message", finding.message);
-  out.add("remedy", finding.remedy);
+  out.add("remedy", finding.remedy).add("node", finding.node);
   out.add("place", finding.place.line > 0 ? fmt::format("{}:{}", file, finding.place.line) : file);
   if (finding.frames) out.add("frames", json_list(std::array{finding.frames->first, finding.frames->last}));
   findings_.emplace_back(out);
@@ -110,14 +110,19 @@ void Page::end_frame() {
   signals.end_row();
 }
 
-void Page::write(JsonObject details, OutputFile& out) {
+void PageData::write(OutputFile& out) const {
   require_bundle();
   out.write(html_before_data());
-  out.write(data_blocks(std::move(details), ""));
+  out.write(blocks(""));
   out.write(html_after_data());
 }
 
-std::string Page::data_blocks(JsonObject details, std::string_view suffix) {
+std::string PageData::blocks(std::string_view suffix) const {
+  const std::string first = data_block(fmt::format("description{}", suffix), compact_json(description));
+  return first + data_block(fmt::format("payload{}", suffix), payload);
+}
+
+PageData Page::finish(JsonObject details) {
   for (const auto& [table, what] : {std::pair{&poses, "Poses"}, {&signals, "Values and weights"}}) {
     if (table->stride() == 1) continue;
     notes.push_back(fmt::format(
@@ -132,8 +137,7 @@ std::string Page::data_blocks(JsonObject details, std::string_view suffix) {
   details.add("model", model_).add("figures", figures_).add("plots", plots_);
   details.add("findings", findings_).add("notes", json_list(notes));
   details.add("poses", poses.describe(payload_)).add("signals", signals.describe(payload_));
-  const std::string description = data_block(fmt::format("description{}", suffix), compact_json(std::move(details)));
-  return description + data_block(fmt::format("payload{}", suffix), payload_.bytes());
+  return {std::move(details), payload_.bytes()};
 }
 
 }  // namespace posebake::page

@@ -40,6 +40,16 @@ struct Figure {
   int placement = 0;  // position and rotation in the world
 };
 
+// All that a page's script reads.
+struct PageData {
+  JsonObject description;
+  std::string payload;
+
+  void write(OutputFile& out) const;  // as a page
+  std::string blocks(
+      std::string_view suffix) const;  // for a page that has those of many clips; their ids end in `suffix`
+};
+
 // What a run's page and a comparison's share. Columns are declared first, then rows are added frame by frame.
 class Page {
  public:
@@ -60,12 +70,10 @@ class Page {
 
   void end_frame();
 
-  // The shape of the description is declared in page/description.ts. `details` has the members that only one kind of
+  // The shape of the description is declared in web/description.ts. `details` has the members that only one kind of
   // page has.
-  void write(JsonObject details, OutputFile& out);
-
-  // The same data alone, for a page that has that of many clips. Its blocks' ids end in `suffix`.
-  std::string data_blocks(JsonObject details, std::string_view suffix);
+  PageData finish(JsonObject details);
+  void write(JsonObject details, OutputFile& out) { finish(std::move(details)).write(out); }
 
   static constexpr double metre_step = 5e-5;
   static constexpr double unit_step = 1.0 / 16384;  // of a quaternion's or a direction's parts

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "bake/bake.h"
-#include "platform/system.h"
-#include "rig/model.h"
+#include "commands/report/page.h"
 
 namespace posebake {
 
@@ -10,11 +9,13 @@ struct RunPage {
   std::string title;
   std::string subtitle;
   const Model* model = nullptr;
-  Value assertions;  // beside the timeline's own
+  Value assertions;             // beside the timeline's own
+  Warnings load_warnings = {};  // to list among the findings
 };
 
 // Runs the graph and writes the page, which the caller commits. The character is shown in the world, whatever the run
 // carries. What the page leaves out is added to `warnings`.
-void write_run_page(Run run, const RunPage& what, OutputFile& out, Warnings& warnings);
+void write_run_page(const Run& run, const RunPage& what, OutputFile& out, Warnings& warnings);
+page::PageData run_page_data(Run run, const RunPage& what, Warnings& warnings);
 
 }  // namespace posebake

@@ -48,6 +48,12 @@ void Table::end_row() {
   if (keeps && kept() % rows_between_checks == 0 && cost() > budget_) thin();
 }
 
+void Table::move_row_to(std::vector<float>& out) {
+  constexpr double most = std::numeric_limits<float>::max();
+  for (size_t i = 0; i < columns_.size(); ++i)
+    out.push_back(static_cast<float>(std::clamp(std::exchange(row_[i], columns_[i].column.blank), -most, most)));
+}
+
 // The page unpacks every row of a column that moves at all, so such a row is never quite free.
 size_t Table::cost() const {
   size_t bytes = 0;

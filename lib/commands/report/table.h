@@ -27,6 +27,9 @@ class Table {
   void set(int column, double value) { row_[column] = value; }
   void end_row();
 
+  // In place of `end_row`, for a page that is sent its rows as they come.
+  void move_row_to(std::vector<float>& out);
+
   // How many frames lie between two kept rows.
   int64_t stride() const { return stride_; }
   const Series& series(int column) const { return columns_[column].series; }

@@ -60,7 +60,11 @@ class PointSpace : public GraphNode<> {
       out.children[i].noun = "point";
       offer(out, i, {&x_, spots_[i].x - slack, spots_[i].x + slack});
       if (!is_flat_) offer(out, i, {&y_, spots_[i].y - slack, spots_[i].y + slack});
+      out.plot.sites.push_back({{spots_[i].x, spots_[i].y}, static_cast<int>(i)});
     }
+    out.plot.triangles = triangles_;
+    out.plot.add_axis(x_);
+    if (!is_flat_) out.plot.add_axis(y_);
     if (mode_ != Mode::blend)
       out.pop_remedy = "set its blend_mode to Continuous, or use a Transition with an xfade_time";
   }

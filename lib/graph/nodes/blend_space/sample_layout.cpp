@@ -172,4 +172,15 @@ Point SampleLayout::as_direction(const Point& at) const {
   return {cos * unscaled(1 - turning), sin * unscaled(1 - turning)};
 }
 
+SpacePlot SampleLayout::plot() const {
+  SpacePlot plot{.edges = map.edges()};
+  if (!bands) plot.triangles = map.triangles();
+  for (const Axis& axis : axes) plot.axes.push_back({&axis.value, axis.least, axis.most, axis.wraps});
+  for (const SampleMap::Site& site : map.sites()) {
+    SpacePlot::Site& own = plot.sites.emplace_back(SpacePlot::Site{{}, site.sample});
+    for (size_t i = 0; i < axes.size(); ++i) own.at[i] = axes[i].least + site.at[i] * (axes[i].most - axes[i].least);
+  }
+  return plot;
+}
+
 }  // namespace posebake

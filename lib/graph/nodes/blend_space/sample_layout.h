@@ -49,6 +49,8 @@ struct SampleLayout {
     map.weigh(at, hint, weights);
   }
 
+  SpacePlot plot() const;
+
   std::vector<Axis> axes;
   std::vector<Sample> samples;
   SampleMap map;

@@ -300,6 +300,7 @@ void SamplePlayer::describe(NodeDescription& out) const {
                          sample.label, sample.place});
   }
   out.space = &layout;
+  out.plot = layout.plot();
   out.keeps_still_channels = true;
 }
 

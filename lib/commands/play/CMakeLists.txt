@@ -1,0 +1,1 @@
+posebake_layer(USES commands/explain commands/explore commands/report LIBRARIES PkgConfig::httplib)

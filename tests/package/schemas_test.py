@@ -21,7 +21,8 @@ WORKLOADS = ROOT.parent / "shared/workloads"
 
 # The keys of these maps are the user's own names.
 NAMED = {"clips", "inputs", "variables", "nodes", "states", "conduits", "montages", "sections", "sockets", "masks",
-         "mask", "rename", "mirror_pairs", "joint_durations", "curves", "triggers", "set", "sweep", "joints"}
+         "mask", "rename", "mirror_pairs", "joint_durations", "curves", "triggers", "requests", "set", "sweep",
+         "joints"}
 
 
 def is_valid(kind: str, document: Any) -> bool:
@@ -32,7 +33,9 @@ def real_files(folder: Path = ROOT / "examples") -> Iterator[tuple[str, str, Any
     """The name, kind and contents of each file in the folder. GitHub's workflows are not ours."""
     for path in sorted(folder.rglob("*.yaml")):
         document = yaml.safe_load(path.read_text())
-        if "jobs" not in document:
+        if path.stem == "limits":
+            yield path.name, "limits", document
+        elif "jobs" not in document:
             is_timeline = document.keys() & {"curves", "duration", "triggers", "log", "assertions"}
             yield path.name, "timeline" if is_timeline else "graph", document
         elif isinstance(document["jobs"], list):
@@ -99,6 +102,7 @@ class SchemasTest(unittest.TestCase):
         self.expect("graph", True,
                     "include: base.yaml",
                     "clips: {idle: a.glb}",
+                    "{libraries: a.glb, clips: {slow: {rate: 0.5}}}",
                     "nodes: {slow: {like: fast, rate: 0.5}}",
                     "nodes: {slow: {type: lerp, like: fast}}",
                     "nodes: {slow: {'<<': {type: clip, clip: walk}, rate: 0.5}}",
@@ -108,8 +112,7 @@ class SchemasTest(unittest.TestCase):
                     "nodes: {slow: {like: fast, rtae: 0.5}}",
                     "nodes: {slow: {like: fast, states: {}, samples: []}}",
                     "nodes: {slow: {type: lerp, like: fast, rate: 1}}",
-                    "nodes: {slow: {type: lerp, value: 1}}",
-                    "clips: {slow: {rate: 0.5}}")
+                    "nodes: {slow: {type: lerp, value: 1}}")
 
     def test_graph_values(self) -> None:
         self.expect("graph", True,

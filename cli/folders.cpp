@@ -5,7 +5,7 @@
 namespace posebake::cli {
 
 std::filesystem::path folder_of(const Arguments& arguments) {
-  const std::string folder = arguments.text("--out");
+  std::string folder = arguments.text("--out");
   std::error_code unknown;
   if (folder.empty() || folder == "-" ||
       (std::filesystem::exists(folder, unknown) && !std::filesystem::is_directory(folder, unknown))) {

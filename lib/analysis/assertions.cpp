@@ -259,6 +259,7 @@ class SocketAssertion : public Assertion {
  public:
   SocketAssertion(const Fields& fields, const Run& run) : Assertion(fields, run.schedule), graph_(run.graph) {
     std::vector<std::string> names;
+    names.reserve(graph_.sockets.size());
     for (const GraphSocket& socket : graph_.sockets) names.push_back(socket.name);
     const Value& name = fields["socket"];
     if (names.empty()) name.fail("the graph has no sockets", "declare one under `sockets`");

@@ -22,6 +22,7 @@ using namespace posebake;
 
 std::atomic<size_t> heap_bytes, heap_peak;
 constexpr size_t size_note = alignof(std::max_align_t);
+constexpr size_t note_words = size_note / sizeof(size_t);
 
 // The best of several rounds, since a busy machine only ever adds time.
 template <class Work>
@@ -109,12 +110,12 @@ void* operator new(size_t size) {
   *block = size;
   const size_t now = heap_bytes += size;
   if (now > heap_peak) heap_peak = now;
-  return block + size_note / sizeof(size_t);
+  return block + note_words;
 }
 
 void operator delete(void* memory) noexcept {
   if (!memory) return;
-  size_t* block = static_cast<size_t*>(memory) - size_note / sizeof(size_t);
+  size_t* block = static_cast<size_t*>(memory) - note_words;
   heap_bytes -= *block;
   std::free(block);
 }

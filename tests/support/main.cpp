@@ -34,7 +34,7 @@ void list_for_ctest(const std::string& program, const std::string& folder) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that fails the test
   Catch::Session session;
   if (argc == 3 && std::string_view(argv[1]) == "--list-for-ctest") {
     list_for_ctest(argv[0], argv[2]);

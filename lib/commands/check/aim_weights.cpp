@@ -33,6 +33,7 @@ bool is_montage_that_moves_root(const PoseSource& source, const GraphClip& clip)
 template <class Pick>
 std::vector<bool> leads_to(const Graph& graph, Pick is_it) {
   std::vector<bool> found;
+  found.reserve(graph.nodes.size());
   for (const std::unique_ptr<Node>& node : graph.nodes) {
     found.push_back(is_it(*node) || std::any_of(node->children.begin(), node->children.end(),
                                                 [&](const Node* child) { return found[child->id]; }));

@@ -150,6 +150,7 @@ bool Search::steer_to(Attempt& attempt, const Target& target) {
   while (!attempt.over) {
     Plan plan = planner_.plan(target, attempt.walk, attempt.variant);
     std::vector<int> where;
+    where.reserve(plan.watched.size());
     for (const Node* node : plan.watched) where.push_back(attempt.walk.place_in(*node));
     if (!plan.possible || ++visits[where] > most_setbacks) return false;
     if (plan.arrived && (attempt.on_detour || !attempt.part)) return true;

@@ -47,7 +47,7 @@ class NodeFields {
 
  private:
   template <class Read>
-  TraceField leaf(std::string key, Read read) const {
+  TraceField leaf(std::string key, const Read& read) const {
     return {std::move(key), [id = node_.id, read](const TraceView& view) -> Cell { return read(*view.nodes[id]); }};
   }
 

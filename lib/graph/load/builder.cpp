@@ -97,6 +97,7 @@ const Value& Builder::definition(const Value& name) const {
   const auto found = definitions_.find(name.text());
   if (found == definitions_.end()) {
     std::vector<std::string> known;
+    known.reserve(definitions_.size());
     for (const auto& entry : definitions_) known.push_back(entry.first);
     name.fail(fmt::format("no node \"{}\"", shortened(name.text())), suggestion(name.text(), known, "nodes"));
   }
@@ -224,6 +225,7 @@ std::vector<double> Builder::mask(const Value& source) const {
   if (!source.is_scalar()) return read_mask(source, graph_.rig.skeleton);
   if (has_mask(source.text())) return masks_.at(source.text());
   std::vector<std::string> known;
+  known.reserve(masks_.size());
   for (const auto& entry : masks_) known.push_back(entry.first);
   source.fail(
       fmt::format("no mask \"{}\"", shortened(source.text())),

@@ -69,7 +69,8 @@ ClipSet::ClipSet(const Fields& graph, const Facing& facing, Assets& assets, Warn
   }
 }
 
-void ClipSet::add_library(const Value& path, const std::shared_ptr<const TakeFile>& file, const Renames& renames, const std::vector<std::pair<std::string, size_t>>& names) {
+void ClipSet::add_library(const Value& path, const std::shared_ptr<const TakeFile>& file, const Renames& renames,
+                          const std::vector<std::pair<std::string, size_t>>& names) {
   const std::vector<TakeFile::Entry> takes = file->takes();
   for (const auto& [name, take] : names) {
     Entry& entry = entries_[name];
@@ -84,6 +85,7 @@ void ClipSet::add_library(const Value& path, const std::shared_ptr<const TakeFil
 
 std::vector<std::string> ClipSet::names() const {
   std::vector<std::string> all;
+  all.reserve(entries_.size());
   for (const auto& entry : entries_) all.push_back(entry.first);
   return all;
 }

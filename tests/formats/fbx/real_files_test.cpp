@@ -28,7 +28,7 @@ std::vector<Vec3> vertices_at(const Scene& scene, double time) {
 void check_reference_row(const nlohmann::json& row) {
   const auto scene = real_scene(row["file"]);
   const auto info = std::find_if(scene->takes.begin(), scene->takes.end(),
-                                 [&](const TakeInfo& take) { return take.name == row["take"]; });
+                                 [&](const TakeInfo& take) { return row["take"] == take.name; });
   REQUIRE(info != scene->takes.end());
   Warnings warnings;
   const Take take = scene->take(info - scene->takes.begin(), warnings);

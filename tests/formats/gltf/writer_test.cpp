@@ -245,7 +245,7 @@ TEST_CASE("Khronos's validator accepts the awkward cases in both containers", "[
   add("reduced.glb", write_glb, {two_tops, moving, &model, {.reduce = 0.01}});
   add("still.glb", write_glb, {two_tops, still, &model});
   add("bare.gltf", write_gltf, {two_tops, still});
-  CHECK(std::system(command.c_str()) == 0);
+  CHECK(std::system(command.c_str()) == 0);  // NOLINT(bugprone-command-processor)
 }
 
 TEST_CASE("a bake that glTF cannot hold is refused with a remedy") {

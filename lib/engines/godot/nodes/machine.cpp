@@ -213,7 +213,7 @@ void Machine::report(Control& control, NodeReport& report) const {
 
 void Machine::describe(NodeDescription& out) const {
   describe_inputs(*this, out);
-  StateChart::describe(out);
+  StateChart::describe(out);  // NOLINT(bugprone-parent-virtual-call): GraphNode's lacks the chart
   out.pop_remedy = "give the transition an xfade_time; start(), and a travel() that finds no path, always cut";
 }
 

@@ -180,7 +180,7 @@ void Library::write_sources(const std::filesystem::path& file, const Place& plac
                  MapWriter(place).text("file", key).text("take", name).flag("loop", false).value());
     takes.push_back({name, 1});
   }
-  graph.scenes[key] = skeleton_ != nullptr ? character_.scene : placeholder_scene(file, std::move(takes));
+  graph.scenes[key] = skeleton_ != nullptr ? character_.scene : placeholder_scene(file, takes);
   document.text("skeleton", key).add("clips", clips.value());
 }
 

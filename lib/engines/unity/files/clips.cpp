@@ -58,7 +58,7 @@ const AnimationClip* Clips::add(const Property& reference, const std::string& na
 }
 
 const AnimationClip& Clips::mirrored(const AnimationClip& clip) {
-  if (!clip.humanoid) return clip;
+  if (!clip.humanoid) return clip;  // NOLINT(bugprone-return-const-ref-from-parameter): it is one of ours
   if (!twins_.contains(&clip)) {
     ClipSource source = *clip.source;
     source.mirrored = !source.mirrored;

@@ -45,7 +45,7 @@ class RootScaledScene final : public Scene {
 
 }  // namespace
 
-std::shared_ptr<const Scene> with_root_scales(std::shared_ptr<const Scene> scene) {
+std::shared_ptr<const Scene> with_root_scales(const std::shared_ptr<const Scene>& scene) {
   return scene->folded_scales.empty() ? scene : std::make_shared<RootScaledScene>(scene);
 }
 

@@ -238,6 +238,7 @@ std::vector<std::string> mesh_node_names(const Export& what) {
 void add_meshes(OutScene& scene) {
   const BindPose pose = find_bind_pose(scene);
   std::vector<std::pair<int64_t, Affine>> bound;
+  bound.reserve(pose.joints.size());
   for (size_t joint = 0; joint < pose.joints.size(); ++joint) {
     bound.emplace_back(scene.joints[joint].id, scene.in_file_space(pose.joints[joint]));
   }

@@ -43,7 +43,7 @@ Payload borrowed(const Container& values) {
 
 // `value(i)` is called for each `i` below `count`, in order.
 template <class T, class Function>
-Payload generated(size_t count, Function value) {
+Payload generated(size_t count, const Function& value) {
   const auto write = [count, value](const ByteSink& sink) {
     std::array<T, 4096> block;
     for (size_t start = 0; start < count; start += block.size()) {

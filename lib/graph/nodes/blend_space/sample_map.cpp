@@ -42,6 +42,7 @@ SampleMap::SampleMap(const std::vector<Site>& sites, std::array<bool, 2> wraps) 
     }
   }
   std::vector<Point> points;
+  points.reserve(sites_.size());
   for (const Site& site : sites_) points.push_back(site.at);
   triangles_ = triangulate(points, ranks);
   find_edges();

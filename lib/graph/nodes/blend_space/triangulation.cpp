@@ -84,6 +84,7 @@ class Triangulator {
 
   void flip() {
     std::vector<Edge> doubtful;
+    doubtful.reserve(apexes_.size());
     for (const auto& entry : apexes_) doubtful.push_back(entry.first);
     // Exact arithmetic would end by itself within this many; near-ties might not.
     size_t flips_left = points_.size() * points_.size();

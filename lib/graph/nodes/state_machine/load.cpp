@@ -99,6 +99,7 @@ class StateMachine::Loader {
   Target find_target(const Value& state) const {
     if (const auto found = targets_.find(state.text()); found != targets_.end()) return found->second;
     std::vector<std::string> known;
+    known.reserve(targets_.size());
     for (const auto& each : targets_) known.push_back(each.first);
     state.fail(fmt::format("no state \"{}\" in \"{}\"", shortened(state.text()), from_.name),
                suggestion(state.text(), known, "states"));

@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <cmath>
 
 #include "maker.h"
 
@@ -93,7 +94,7 @@ TEST_CASE_METHOD(FourStates, "a fade is linear, lasts seconds or a part of its s
   const double weight = 0.3 / seconds;
   CHECK(near(weights_at(stage, 12, 2), {1 - weight, weight}));
   CHECK(stage.clock(12).y == Approx((1 - weight) * 1.2 + weight * 0.3));
-  CHECK(stage.frames_of("state_end", "A") == Frames{9 + static_cast<int>(seconds * 10 + 0.5)});
+  CHECK(stage.frames_of("state_end", "A") == Frames{9 + static_cast<int>(std::lround(seconds * 10))});
 }
 
 TEST_CASE_METHOD(FourStates, "a destination starts at its offset, and gets the rest of the update") {

@@ -249,21 +249,34 @@ class BinaryParser {
     switch (const uint32_t tag = in_.u32()) {
       case nil_tag:
       case callable_tag:
-      case signal_tag: return Variant::nil(place_);
-      case bool_tag: return Variant::of_boolean(in_.u32() != 0, place_);
-      case int32_tag: return Variant::of_number(scalar(Scalar::int32), place_);
-      case int64_tag: return Variant::of_number(scalar(Scalar::int64), place_);
-      case real_tag: return Variant::of_number(scalar(Scalar::real), place_);
-      case float64_tag: return Variant::of_number(scalar(Scalar::float64), place_);
+      case signal_tag:
+        return Variant::nil(place_);
+      case bool_tag:
+        return Variant::of_boolean(in_.u32() != 0, place_);
+      case int32_tag:
+        return Variant::of_number(scalar(Scalar::int32), place_);
+      case int64_tag:
+        return Variant::of_number(scalar(Scalar::int64), place_);
+      case real_tag:
+        return Variant::of_number(scalar(Scalar::real), place_);
+      case float64_tag:
+        return Variant::of_number(scalar(Scalar::float64), place_);
       case string_tag:
-      case string_name_tag: return Variant::of_text(text(in_.u32()), place_);
-      case node_path_tag: return node_path();
-      case object_tag: return object();
-      case dictionary_tag: return dictionary(depth);
+      case string_name_tag:
+        return Variant::of_text(text(in_.u32()), place_);
+      case node_path_tag:
+        return node_path();
+      case object_tag:
+        return object();
+      case dictionary_tag:
+        return dictionary(depth);
       case array_tag:
-      case string_array_tag: return array(tag == string_array_tag, depth);
-      case byte_array_tag: return byte_array();
-      default: return numbers(tag);
+      case string_array_tag:
+        return array(tag == string_array_tag, depth);
+      case byte_array_tag:
+        return byte_array();
+      default:
+        return numbers(tag);
     }
   }
 

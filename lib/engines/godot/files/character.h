@@ -27,11 +27,12 @@ struct CharacterClip {
 
 // What an AnimationTree poses, and the clips of its libraries.
 struct Character {
-  // Its takes are the clips, in order. A take gives Godot's own samples from 0 to the clip's length, with `motion_scale`
-  // and the joining of a loop's ends worked in, and is empty for a channel with no track.
+  // Its takes are the clips, in order. A take gives Godot's own samples from 0 to the clip's length, with
+  // `motion_scale` and the joining of a loop's ends worked in, and is empty for a channel with no track.
   //
-  // The skeleton's rest is what Godot blends from: a bone's rest, and for a plain node or a curve, the first key of the RESET clip or else nothing. For a channel
-  // that no clip animates it is the scene's pose, so blending from it leaves that alone.
+  // The skeleton's rest is what Godot blends from: a bone's rest, and for a plain node or a curve, the first key of the
+  // RESET clip or else nothing. For a channel that no clip animates it is the scene's pose, so blending from it leaves
+  // that alone.
   //
   // Null if no skeleton was found. The clips then have no channels.
   std::shared_ptr<const Scene> scene;

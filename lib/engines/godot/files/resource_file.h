@@ -18,8 +18,8 @@ struct ModelOrigin;
 // A .tscn, .tres, .scn or .res, or what Godot makes of a glTF or FBX.
 struct ResourceFile {
   std::deque<Resource> resources;
-  const Resource* main = nullptr;  // none in a scene; a model's is its library of clips
-  std::vector<NodeRecord> nodes;   // parents first
+  const Resource* main = nullptr;             // none in a scene; a model's is its library of clips
+  std::vector<NodeRecord> nodes;              // parents first
   std::shared_ptr<const ModelOrigin> origin;  // of a glTF or FBX
 };
 

@@ -103,7 +103,8 @@ class TextParser {
     peek();
     const size_t start = at_;
     while (at_ < text_.size() && is_word_letter(text_[at_])) ++at_;
-    if (at_ == start) fail(at_ == text_.size() ? "the file ends in the middle of a value" : "expected a name or a value");
+    if (at_ == start)
+      fail(at_ == text_.size() ? "the file ends in the middle of a value" : "expected a name or a value");
     return std::string(text_.substr(start, at_ - start));
   }
 

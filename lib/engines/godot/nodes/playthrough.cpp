@@ -84,7 +84,8 @@ Travel Mixer::root_step(const TreeRun& run, const Rig& rig) const {
     if (weight == 0 || (play.seeks && !play.external)) continue;
     Stretch(play, play.end).for_each_piece([&](double from, double to, bool /*has_wrapped*/) {
       const Clip& sampled = *play.clip->clip->keys;
-      const Transform a = sample_joint(sampled, rig.layout, joint, from), b = sample_joint(sampled, rig.layout, joint, to);
+      const Transform a = sample_joint(sampled, rig.layout, joint, from),
+                      b = sample_joint(sampled, rig.layout, joint, to);
       const Vec3 moved = (b.translation - a.translation) * weight;
       shift = shift + (root_motion_is_local_ ? rotate(rest * inverse(b.rotation), moved) : moved);
       turn = normalized(turn * slerp({}, inverse(a.rotation) * b.rotation, weight));

@@ -10,7 +10,8 @@
 namespace posebake::unity {
 namespace {
 
-constexpr int64_t machine_class = 1107, state_class = 1102, timed_transition_class = 1101, plain_transition_class = 1109;
+constexpr int64_t machine_class = 1107, state_class = 1102, timed_transition_class = 1101,
+                  plain_transition_class = 1109;
 
 class Flattener {
  public:
@@ -60,7 +61,8 @@ class Flattener {
     const auto box = static_cast<int>(boxes_.size());
     if (!box_of_.emplace(&machine, box).second) return;
     if (depth > limits::nesting)
-      machine.fail(fmt::format("state machines are nested deeper than the limit of {}", limits::nesting), "flatten them");
+      machine.fail(fmt::format("state machines are nested deeper than the limit of {}", limits::nesting),
+                   "flatten them");
     boxes_.push_back({&machine, parent, path, static_cast<int>(out_.places.size())});
     out_.owners.push_back(&machine);
     for (const Property& child : machine["m_ChildStates"].items()) {
@@ -141,14 +143,16 @@ class Flattener {
 
   void add(const Object& transition, int from, int box, const char* why_off) {
     Machine::Edge edge{.from = from, .to = -1, .place = transition.place(), .written = &transition, .why_off = why_off};
-    for (const Property& item : transition["m_Conditions"].items()) edge.conditions.push_back(parameters_.condition(item));
+    for (const Property& item : transition["m_Conditions"].items())
+      edge.conditions.push_back(parameters_.condition(item));
     const bool from_conduit = from >= out_.states;
     if (from_conduit && !edge.is_live()) return;
     edge.to = target_of(transition, box);
     if (edge.to < 0) {
-      return ignore(transition,
-                    fmt::format("a transition from {} leads to no state", from < 0 ? "Any State" : out_.places[from].name),
-                    "remove it, or give its destination a state");
+      return ignore(
+          transition,
+          fmt::format("a transition from {} leads to no state", from < 0 ? "Any State" : out_.places[from].name),
+          "remove it, or give its destination a state");
     }
     if (!from_conduit && transition["m_HasExitTime"].flag()) edge.exit_time = transition["m_ExitTime"].number();
     edge.to_self = from == Machine::any_state && transition["m_CanTransitionToSelf"].flag(true);
@@ -208,7 +212,8 @@ std::string Machine::name_of(const Edge& edge) const {
 void Machine::write(const Parameters& parameters, MapWriter& layer) const {
   std::vector<Value> conduits, transitions;
   conduits.reserve(places.size() - states);
-  for (const Node& conduit : std::span(places).subspan(states)) conduits.push_back(Value::scalar(conduit.name, conduit.place));
+  for (const Node& conduit : std::span(places).subspan(states))
+    conduits.push_back(Value::scalar(conduit.name, conduit.place));
   transitions.reserve(edges.size());
   for (const Edge& edge : edges) {
     MapWriter out(edge.place);

@@ -40,12 +40,15 @@ MotionTree Motions::read_motion(const Property& reference, const Setting& settin
   constexpr int64_t tree_class = 206;
   // Trees may share trees, so a small file can hold any number.
   if (++count_ > limits::graph_nodes)
-    reference.fail(fmt::format("the controller plays more than the limit of {} motions", limits::graph_nodes), "split it");
+    reference.fail(fmt::format("the controller plays more than the limit of {} motions", limits::graph_nodes),
+                   "split it");
   MotionTree out{MapWriter(reference.place())};
   if (const Object* tree = project_.follow(reference); tree != nullptr && tree->class_id == tree_class) {
-    if (!open_trees_.insert(tree).second) reference.fail("this blend tree is inside itself", "remove it from its children");
+    if (!open_trees_.insert(tree).second)
+      reference.fail("this blend tree is inside itself", "remove it from its children");
     if (open_trees_.size() > limits::nesting)
-      reference.fail(fmt::format("blend trees are nested deeper than the limit of {}", limits::nesting), "flatten them");
+      reference.fail(fmt::format("blend trees are nested deeper than the limit of {}", limits::nesting),
+                     "flatten them");
     read_tree(*tree, setting, out);
     open_trees_.erase(tree);
   } else if (!reference.reference().is_null()) {

@@ -25,7 +25,8 @@ void Unhonoured::note_behaviours(const Property& list, const std::string& owner)
 void Unhonoured::look_at(const Property& layer) {
   const std::string name = layer["m_Name"].text();
   if (layer["m_IKPass"].flag()) {
-    note("the IK pass", layer["m_IKPass"], name, "poses are those before OnAnimatorIK; a graph that includes this one can add IK");
+    note("the IK pass", layer["m_IKPass"], name,
+         "poses are those before OnAnimatorIK; a graph that includes this one can add IK");
   }
   for (const Property& state : layer["m_Behaviours"].items()) note_behaviours(state["m_StateMachineBehaviours"], name);
 }
@@ -34,7 +35,8 @@ void Unhonoured::look_at(const Machine& machine) {
   for (const Object* owner : machine.owners) {
     const Object& object = *owner;
     note_behaviours(object["m_StateMachineBehaviours"], object.name());
-    if (object["m_IKOnFeet"].flag()) note("Foot IK", object["m_IKOnFeet"], object.name(), "feet are where the clips put them");
+    if (object["m_IKOnFeet"].flag())
+      note("Foot IK", object["m_IKOnFeet"], object.name(), "feet are where the clips put them");
     if (!object["m_MirrorParameterActive"].flag()) continue;
     parameters_.note_read(object["m_MirrorParameter"].text());
     note("mirroring by a parameter", object["m_MirrorParameter"], object.name(), "the state plays unmirrored");
@@ -43,8 +45,8 @@ void Unhonoured::look_at(const Machine& machine) {
 
 void Unhonoured::add_to(Warnings& warnings) const {
   for (const auto& [what, uses] : uses_) {
-    warnings.push_back(
-        {"not-honoured", uses.first, fmt::format("{} is not honoured, in {}", what, listed(uses.owners, 4)), uses.remedy});
+    warnings.push_back({"not-honoured", uses.first,
+                        fmt::format("{} is not honoured, in {}", what, listed(uses.owners, 4)), uses.remedy});
   }
 }
 

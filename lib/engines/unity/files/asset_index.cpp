@@ -18,7 +18,8 @@ constexpr std::string_view meta_suffix = ".meta", guid_key = "guid: ";
 
 bool has_extension(std::string_view name, std::initializer_list<std::string_view> extensions) {
   const std::string_view own = name.substr(name.rfind('.') + 1);
-  return std::any_of(extensions.begin(), extensions.end(), [&](std::string_view one) { return same_letters(own, one); });
+  return std::any_of(extensions.begin(), extensions.end(),
+                     [&](std::string_view one) { return same_letters(own, one); });
 }
 
 bool names_a_model(std::string_view name) {

@@ -32,7 +32,9 @@ Track* track_of(const TextCurve& curve, const Figure& figure, Take& take) {
   const int joint = figure.paths.find(curve.path).value_or(-1);
   if (joint < 0) return nullptr;
   JointTracks& tracks = take.joints[joint];
-  return curve.kind == Kind::position ? &tracks.translation : curve.kind == Kind::scale ? &tracks.scale : &tracks.rotation;
+  return curve.kind == Kind::position ? &tracks.translation
+         : curve.kind == Kind::scale  ? &tracks.scale
+                                      : &tracks.rotation;
 }
 
 // For each joint of the model, the figure's with the same path, or -1.
@@ -56,7 +58,10 @@ std::vector<int> joints_by_path(const ClipSource& source, const JointPaths& path
 }  // namespace
 
 Take still_take(const Skeleton& skeleton, double duration) {
-  return {{}, duration, std::vector<JointTracks>(skeleton.joints.size()), std::vector<Track>(skeleton.curves.size(), Track{1})};
+  return {{},
+          duration,
+          std::vector<JointTracks>(skeleton.joints.size()),
+          std::vector<Track>(skeleton.curves.size(), Track{1})};
 }
 
 Take bind_text_curves(const Property& clip, const Figure& figure, std::vector<std::string>& unbound) {
@@ -71,7 +76,8 @@ Take bind_text_curves(const Property& clip, const Figure& figure, std::vector<st
     }
     *track = curve.track();
     keys += track->times.size();
-    if (keys > limits::keys) clip.fail(fmt::format("this clip is over the limit of {} keys", limits::keys), "shorten it");
+    if (keys > limits::keys)
+      clip.fail(fmt::format("this clip is over the limit of {} keys", limits::keys), "shorten it");
   }
   unbound.assign(lacking.begin(), lacking.end());
   return take;

@@ -10,6 +10,7 @@ std::optional<AnimationClip> read_model_clip(Project& project, const std::filesy
                                              Warnings& warnings);
 
 // `reference_clip` is the one that its `m_AdditiveReferencePoseClip` names, if that is another.
-AnimationClip read_text_clip(const Object& object, std::shared_ptr<const ClipSource> reference_clip, Warnings& warnings);
+AnimationClip read_text_clip(const Object& object, std::shared_ptr<const ClipSource> reference_clip,
+                             Warnings& warnings);
 
 }  // namespace posebake::unity

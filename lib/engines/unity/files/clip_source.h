@@ -45,7 +45,9 @@ struct ClipSource {
   std::shared_ptr<const ClipSource> reference_clip;  // if it is another's
 };
 
-inline bool has_humanoid_rig(const Property& import_settings) { return import_settings["animationType"].integer() == 3; }
+inline bool has_humanoid_rig(const Property& import_settings) {
+  return import_settings["animationType"].integer() == 3;
+}
 
 // Unity makes a model's one top node its root object, and puts several under one of its own.
 inline bool has_lone_root(const Scene& model, const Property& import_settings) {

@@ -20,9 +20,9 @@ struct Figure {
   JointPaths paths;
   std::vector<Part> parts;
 
-  bool is_asset = true;       // if not, as for a glb from outside the project, its paths are not Unity's
-  bool is_humanoid = false;   // by its avatar
-  bool knows_shapes = true;   // if not, a mesh is not at hand, and it has whatever blend shapes its clips name
+  bool is_asset = true;      // if not, as for a glb from outside the project, its paths are not Unity's
+  bool is_humanoid = false;  // by its avatar
+  bool knows_shapes = true;  // if not, a mesh is not at hand, and it has whatever blend shapes its clips name
   HumanBones bones;
 
   Model model(Warnings& warnings, Paths& files_read) const;

@@ -7,15 +7,15 @@ namespace posebake::unity {
 // The transforms of a model or a prefab, with all that is nested in it unfolded and changed as the prefab says.
 struct Hierarchy {
   struct Node {
-    Joint joint;                     // `parent` is a node
-    std::string plain_name;  // without the number that an importer gave it
-    std::string folded_name;         // of a model's one top node, which has become this root object
+    Joint joint;              // `parent` is a node
+    std::string plain_name;   // without the number that an importer gave it
+    std::string folded_name;  // of a model's one top node, which has become this root object
     bool is_removed = false;
   };
 
   struct Animator {
     int node = 0;
-    std::string controller;       // a GUID
+    std::string controller;        // a GUID
     std::filesystem::path avatar;  // the model that it comes from
   };
 

@@ -17,10 +17,12 @@ Track cut_track(const Track& track, double start, double duration) {
   if (track.empty()) return track;
   const std::vector<double>& times = track.times;
   const size_t after_start = std::upper_bound(times.begin(), times.end(), start) - times.begin();
-  const size_t after_end = std::upper_bound(times.begin(), times.end(), start + duration + time_tolerance) - times.begin();
+  const size_t after_end =
+      std::upper_bound(times.begin(), times.end(), start + duration + time_tolerance) - times.begin();
   const size_t first = std::max<size_t>(after_start, 1) - 1, end = std::min(after_end + 1, times.size());
   const size_t stride = track.values.size() / times.size();
-  Track part{track.width, track.interpolation, {}, {track.values.data() + first * stride, track.values.data() + end * stride}};
+  Track part{
+      track.width, track.interpolation, {}, {track.values.data() + first * stride, track.values.data() + end * stride}};
   part.times.reserve(end - first);
   for (size_t key = first; key < end; ++key) part.times.push_back(times[key] - start);
   return part;
@@ -55,7 +57,8 @@ Track sampled_track(int width, const std::vector<double>& stops, double start, d
     const double from = track.times.back(), span = stop - from;
     if (span <= time_tolerance) return;
     const int parts = static_cast<int>(math::floor(span * std::min(rate, most_added_keys / (end - start)) + 0.99));
-    for (int part = 1; part < parts; ++part) add(from + span * part / parts, value_at(from + span * part / parts, false));
+    for (int part = 1; part < parts; ++part)
+      add(from + span * part / parts, value_at(from + span * part / parts, false));
     const Track::Value before = value_at(stop, true), value = value_at(stop, false);
     if (before != value) add(stop, before);
     add(stop, value);
@@ -70,7 +73,8 @@ Take cut_take(const Take& take, double start, double duration) {
   Take part{take.name, duration};
   const auto cut = [&](const Track& track) { return cut_track(track, start, duration); };
   part.joints.reserve(take.joints.size());
-  for (const JointTracks& own : take.joints) part.joints.push_back({cut(own.translation), cut(own.rotation), cut(own.scale)});
+  for (const JointTracks& own : take.joints)
+    part.joints.push_back({cut(own.translation), cut(own.rotation), cut(own.scale)});
   part.curves.reserve(take.curves.size());
   for (const Track& curve : take.curves) part.curves.push_back(cut(curve));
   return part;
@@ -103,8 +107,9 @@ void move_in_model(Take& take, const Skeleton& skeleton, int joint, const Quat& 
     return Transform{inverse(parent.matrix).point(rotate(turn, own.position()) + shift),
                      parent.rotation_for_child(turn * own.rotation, local.scale)};
   };
-  Track translation = sampled_track(3, stops, 0, take.duration, 0,
-                                    [&](double time, bool /*just_before*/) { return value_of(moved(time).translation); });
+  Track translation = sampled_track(3, stops, 0, take.duration, 0, [&](double time, bool /*just_before*/) {
+    return value_of(moved(time).translation);
+  });
   take.joints[joint].rotation = sampled_track(
       4, stops, 0, take.duration, 0, [&](double time, bool /*just_before*/) { return value_of(moved(time).rotation); });
   take.joints[joint].translation = std::move(translation);

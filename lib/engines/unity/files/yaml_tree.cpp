@@ -104,7 +104,8 @@ class YamlParser {
     skip_spaces();
     int64_t number = 0;
     if (text_.substr(at_).starts_with(mark)) {
-      const auto [end, problem] = std::from_chars(text_.data() + at_ + mark.size(), text_.data() + text_.size(), number);
+      const auto [end, problem] =
+          std::from_chars(text_.data() + at_ + mark.size(), text_.data() + text_.size(), number);
       at_ = end - text_.data();
       if (problem == std::errc()) return number;
     }

@@ -31,7 +31,8 @@ class MachineLayer::Tick {
     for (const int slot : spent_) control_.values.slots[slot] = 1;
     list_shown();
     memory_.clock = clock();
-    return {memory_.mixer.follow(control_, playback, layer_.motions, visit.heard), false, 1, memory_.clock.time_remaining};
+    return {memory_.mixer.follow(control_, playback, layer_.motions, visit.heard), false, 1,
+            memory_.clock.time_remaining};
   }
 
  private:
@@ -44,7 +45,9 @@ class MachineLayer::Tick {
     return length;
   }
 
-  double rate_of(const Play& play) { return layer_.motions[play.state]->speed(control_.values) / length_of(play.state); }
+  double rate_of(const Play& play) {
+    return layer_.motions[play.state]->speed(control_.values) / length_of(play.state);
+  }
 
   RuleClock clock() {
     const double rate = rate_of(memory_.current), time = memory_.current.normalized_time;
@@ -95,7 +98,8 @@ class MachineLayer::Tick {
     play.normalized_time += seconds * rate_of(play);
     play.seconds += seconds;
     const double to = layer_.motions[play.state]->position_at(play.normalized_time, control_.values);
-    const AnimatorState::Stretch stretch{std::exchange(play.position, to), to, std::exchange(play.starts, false), play.id};
+    const AnimatorState::Stretch stretch{std::exchange(play.position, to), to, std::exchange(play.starts, false),
+                                         play.id};
     if (weight) memory_.playback.played.push_back({play.state, stretch, *weight});
   }
 
@@ -119,7 +123,8 @@ class MachineLayer::Tick {
   void take(const Route& route) {
     const Transition& leg = route.first_leg();
     const int from = leg.from >= 0 ? leg.from : memory_.current.state;
-    control_.fire({EventType::transition, &layer_, layer_.states[route.to()].name, layer_.states[from].name, -1, &route});
+    control_.fire(
+        {EventType::transition, &layer_, layer_.states[route.to()].name, layer_.states[from].name, -1, &route});
     for (const Route::Gate& gate : route.gates) spend_triggers(*gate.rule);
     const bool interrupts = memory_.fade.has_value();
     if (interrupts) fire(EventType::state_end, memory_.current.state);

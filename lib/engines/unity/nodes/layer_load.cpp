@@ -87,11 +87,15 @@ class MachineLayer::Loader {
     leg.is_implied = fields.flag("implied", false);
     leg.automatic = fields.find("off") == nullptr;
     Extras& extras = layer_.extras_.emplace_back();
-    if (const Value* kind = fields.find("interruption")) extras.interruption = static_cast<Interruption>(kind->integer(0, 4));
+    if (const Value* kind = fields.find("interruption"))
+      extras.interruption = static_cast<Interruption>(kind->integer(0, 4));
     extras.ordered = fields.flag("ordered", true);
     if (!leg.automatic) extras.why_off = fields["off"].text();
     if (leg.from_conduit && !leg.automatic) fields["off"].fail("a conduit's transition cannot be off");
-    (source < 0 ? layer_.any_ : leg.from_conduit ? layer_.conduits[leg.from].exits : layer_.own_[source]).push_back(leg.id);
+    (source < 0         ? layer_.any_
+     : leg.from_conduit ? layer_.conduits[leg.from].exits
+                        : layer_.own_[source])
+        .push_back(leg.id);
   }
 
   void list_exits() {
@@ -122,7 +126,8 @@ class MachineLayer::Loader {
     }
     for (const int id : layer_.any_) {
       Transition& leg = layer_.transitions[id];
-      const bool may_be_skipped = !leg.reenters && (leg.to_conduit || through_conduit || is_entered_with_source[leg.to]);
+      const bool may_be_skipped =
+          !leg.reenters && (leg.to_conduit || through_conduit || is_entered_with_source[leg.to]);
       leg.may_yield = any_source && (may_be_skipped || leg.wait == Transition::Wait::exit_time);
     }
   }
@@ -136,7 +141,8 @@ class MachineLayer::Loader {
                   "every path through Entry and Exit must end in a state");
     }
     if (above + depths_[index] > limits::nesting) {
-      throw Error(conduit.place, fmt::format("a path has more than the limit of {} Entry and Exit nodes", limits::nesting),
+      throw Error(conduit.place,
+                  fmt::format("a path has more than the limit of {} Entry and Exit nodes", limits::nesting),
                   "let more of them lead straight to a state");
     }
     if (depths_[index] > 0) return depths_[index];

@@ -71,7 +71,8 @@ bool Mixer::shows_direct_tree(States states) const {
 
 double Mixer::root_share() const {
   double share = 0;
-  for (const Voice& voice : now_.voices) share += voice.state->motion.leaves[voice.leaf].clip.root_motion ? voice.weight : 0;
+  for (const Voice& voice : now_.voices)
+    share += voice.state->motion.leaves[voice.leaf].clip.root_motion ? voice.weight : 0;
   return std::min(share, 1.0);
 }
 

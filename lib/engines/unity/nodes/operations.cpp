@@ -24,12 +24,11 @@ JointOrigin KeyedChannels::origin_of(int joint, const Rig& /*rig*/, Inputs /*inp
   return {{{input, 1, joint}}};
 }
 
-JointDifference::JointDifference(const GraphClip& reference) : reference_(reference) {
-  keeps_still_channels_ = true;
-}
+JointDifference::JointDifference(const GraphClip& reference) : reference_(reference) { keeps_still_channels_ = true; }
 
 void JointDifference::run(PosePass& pass, Inputs inputs, Numbers /*numbers*/, float* out) const {
-  pass.kernels().subtract_in_joint(pass.layout(), pass.read(inputs[0]), pass.read(PoseRef::of(*reference_.keys, 0)), out);
+  pass.kernels().subtract_in_joint(pass.layout(), pass.read(inputs[0]), pass.read(PoseRef::of(*reference_.keys, 0)),
+                                   out);
 }
 
 JointOrigin JointDifference::origin_of(int joint, const Rig& /*rig*/, Inputs /*inputs*/, Numbers /*numbers*/) const {

@@ -28,7 +28,9 @@ SyncedLayer::SyncedLayer(NodeLoader& from) {
 Advance SyncedLayer::advance(Control& /*control*/, const Visit& /*visit*/) const { refuse_alone(*this); }
 PoseRef SyncedLayer::emit(Control& /*control*/, Recipe& /*recipe*/) const { refuse_alone(*this); }
 
-void SyncedLayer::report(Control& control, NodeReport& report) const { mixer(control).report(control, motions, report); }
+void SyncedLayer::report(Control& control, NodeReport& report) const {
+  mixer(control).report(control, motions, report);
+}
 
 void SyncedLayer::describe(NodeDescription& out) const {
   for (size_t state = 0; state < labels.size(); ++state) {

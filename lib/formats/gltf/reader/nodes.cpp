@@ -142,7 +142,8 @@ std::vector<FileNode> file_nodes_of(const Document& document, const Nodes& nodes
     }
   }
   for (int skin = static_cast<int>(document["skins"].size()) - 1; skin >= 0; --skin) {
-    for (const Json& joint : document["skins"].item(skin)["joints"].items()) result[joint.index_in(entries)].skin = skin;
+    for (const Json& joint : document["skins"].item(skin)["joints"].items())
+      result[joint.index_in(entries)].skin = skin;
   }
   return result;
 }

@@ -34,7 +34,8 @@ Affine offset_by(double x, double y) { return {.origin = {x, y, 0}}; }
 // The numbers are the left side's; the right is its mirror image.
 void add_humanoid_side(ProfileBuilder& builder, const std::string& side) {
   const Affine flip{.x = {side == "Left" ? 1.0 : -1.0, 0, 0}};
-  const auto add = [&](const std::string& name, const std::string& parent, const Affine& local, const char* tail = nullptr) {
+  const auto add = [&](const std::string& name, const std::string& parent, const Affine& local,
+                       const char* tail = nullptr) {
     builder.add(side + name, builder.profile.find(parent) ? parent : side + parent, flip * local * flip,
                 tail ? std::optional(std::vector{side + tail}) : std::nullopt);
   };

@@ -10,8 +10,9 @@ namespace {
 enum class ReportFormat { html, dot, mmd };
 
 void write_diagram(const Arguments& arguments, ReportFormat format) {
-  const std::shared_ptr<const LoadedGraph> loaded = graph_of(arguments);
+  const std::shared_ptr<const LoadedGraph> loaded = graph_of(arguments, true);
   print_warnings(loaded->warnings);
+  print_warnings(loaded->missing);
   const Graph& graph = *loaded->graph;
   const bool dot = format == ReportFormat::dot;
   Warnings warnings;

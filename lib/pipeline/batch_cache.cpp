@@ -6,6 +6,7 @@
 
 #include "base/hasher.h"
 #include "base/text.h"
+#include "engines/engines.h"
 #include "pipeline/golden.h"
 #include "platform/folders.h"
 #include "project/input_survey.h"
@@ -167,8 +168,11 @@ Stamp BatchCache::stamp_of(RunningJob& job, const JobFiles& written) {
   Stamp stamp{settings_of(job, written), input_digests_of(job, written)};
   stamp.named_files = named_files_digest(job);
   stamp.curves = curves_digest(job);
-  stamp.may_gain_inputs =
-      !options_.search_paths.empty() || (written.settings.with_mesh && !job.model().warnings.empty());
+  // An engine writes a model's import settings only when it next opens the project.
+  const auto is_an_engines = [](const std::filesystem::path& file) { return engine_of(file) != nullptr; };
+  stamp.may_gain_inputs = std::ranges::any_of(job.scenario().loaded->files, is_an_engines) ||
+                          !options_.search_paths.empty() ||
+                          (written.settings.with_mesh && !job.model().warnings.empty());
   return stamp;
 }
 

@@ -48,7 +48,8 @@ struct SourceExtension {
 };
 
 constexpr const char *document_kind = "a graph, a timeline or a manifest", *scene_kind = "a scene",
-                     *image_kind = "an image";
+                     *image_kind = "an image", *godot_kind = "a file of a Godot project",
+                     *unity_kind = "a file of a Unity project";
 
 constexpr SourceExtension source_extensions[] = {{"yaml", document_kind},
                                                  {"yml", document_kind},
@@ -71,7 +72,22 @@ constexpr SourceExtension source_extensions[] = {{"yaml", document_kind},
                                                  {"webp", image_kind},
                                                  {"ktx2", image_kind},
                                                  {"exr", image_kind},
-                                                 {"tga", image_kind}};
+                                                 {"tga", image_kind},
+                                                 {"tscn", godot_kind},
+                                                 {"scn", godot_kind},
+                                                 {"tres", godot_kind},
+                                                 {"res", godot_kind},
+                                                 {"import", godot_kind},
+                                                 {"godot", godot_kind},
+                                                 {"gd", godot_kind},
+                                                 {"controller", unity_kind},
+                                                 {"overridecontroller", unity_kind},
+                                                 {"anim", unity_kind},
+                                                 {"mask", unity_kind},
+                                                 {"prefab", unity_kind},
+                                                 {"unity", unity_kind},
+                                                 {"meta", unity_kind},
+                                                 {"cs", unity_kind}};
 
 // A table with a column of times, in any of the encodings that spreadsheets save.
 bool looks_like_csv_timeline(std::string_view start) {

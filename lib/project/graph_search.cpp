@@ -25,7 +25,8 @@ bool is_worth_entering(const std::filesystem::path& folder) {
   std::error_code unknown;
   const bool is_cache =
       (name == "Library" || name == "Temp") && std::filesystem::is_directory(folder.parent_path() / "Assets", unknown);
-  return !name.starts_with('.') && name != "node_modules" && !is_cache;
+  return !name.starts_with('.') && name != "node_modules" && !is_cache &&
+         !std::filesystem::exists(folder / ".gdignore", unknown);
 }
 
 void add_graphs_of(const std::filesystem::path& file, const Importing& importing, Paths& graphs) {

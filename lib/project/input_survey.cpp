@@ -9,6 +9,7 @@
 #include "engines/engines.h"
 #include "formats/import.h"
 #include "platform/folders.h"
+#include "project/importing.h"
 #include "project/timeline_file.h"
 #include "text/text_file.h"
 #include "text/yaml.h"
@@ -120,8 +121,9 @@ class InputSurvey {
   }
 
   void read_document(const std::filesystem::path& path) {
-    // What an engine's file names is heard of as it is read.
-    if (is_csv_timeline(path) || engine_of(path) != nullptr) return;
+    // Only its reader knows what an engine's file names, and that is slow, as it is for a scene.
+    if (engine_of(path) != nullptr) return sources_.push_back(path);
+    if (is_csv_timeline(path)) return;
     std::shared_ptr<const SourceFile> file;
     try {
       file = read_text_file(path);
@@ -153,9 +155,24 @@ class InputSurvey {
   Paths sources_;
 };
 
+// Whatever is read on the way counts as an input, also if the graph then turns out to be broken.
+void add_parts_of_engine_graph(const Engine& engine, const std::filesystem::path& path, const ImportOptions& options,
+                               Paths& parts) {
+  EngineRequest request = Importing({}, options).request_for(path);
+  for (const std::string& part :
+       engine.graphs_in != nullptr ? engine.graphs_in(request) : std::vector<std::string>{""}) {
+    request.part = part;
+    const EngineGraph graph = engine.read(request);
+    parts.insert(parts.end(), graph.files.begin(), graph.files.end());
+    for (const auto& named : graph.scenes)
+      parts.insert(parts.end(), named.second->files.begin(), named.second->files.end());
+  }
+}
+
 void add_parts_of_scene(const std::filesystem::path& path, const ImportOptions& options, Paths& parts) {
   if (!is_plain_file(path) || is_csv_timeline(path) || has_document_extension(path)) return;
   try {
+    if (const Engine* engine = engine_of(path)) return add_parts_of_engine_graph(*engine, path, options, parts);
     const std::shared_ptr<const Scene> scene = import_scene(path, options);
     parts.insert(parts.end(), scene->files.begin(), scene->files.end());
     Warnings unused;

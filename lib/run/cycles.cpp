@@ -162,7 +162,7 @@ std::string what_leaves_it_open(const WeightedPlays& first, const WeightedPlays&
       const std::string name = fmt::format(R"("{}" in "{}")", each.play.clip->name, each.node->name);
       if (std::abs(after - before) > slack)
         return fmt::format("the weight of {} goes from {:.3g} to {:.3g}", name, before, after);
-      if (from != nullptr && to != nullptr && std::abs(seconds_played(*from, last)) > slack)
+      if (from != nullptr && to != nullptr && after > slack && std::abs(seconds_played(*from, last)) > slack)
         return fmt::format("{} starts at {:.4g} s and ends at {:.4g} s", name, from->play.time, to->play.time);
     }
   }

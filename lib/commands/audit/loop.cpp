@@ -80,7 +80,8 @@ struct PoseGap {
       own += dot(moves[i], moves[i]);
       others += dot(other.moves[i], other.moves[i]);
     }
-    return own * others > 0 ? both / std::sqrt(own * others) : 0;
+    constexpr double noise = 1e-7 * 1e-7;  // a body that only twists in place moves by rounding alone
+    return std::min(own, others) > noise ? both / std::sqrt(own * others) : 0;
   }
 
   std::vector<Vec3> moves;

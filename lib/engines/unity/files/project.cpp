@@ -80,7 +80,15 @@ std::optional<fs::path> Project::find(const std::string& guid, AssetKind kind) {
 const Object* Project::follow(const Property& reference) {
   const Reference target = reference.reference();
   if (target.is_null()) return nullptr;
-  if (target.guid.empty()) return reference.file().find(target.id);
+  if (target.guid.empty()) {
+    const Object* object = reference.file().find(target.id);
+    if (object == nullptr) {
+      warnings_.push_back({"missing-object", reference.place(),
+                           fmt::format("nothing in this file has the id {}, so what it was is left out", target.id),
+                           "the file may be cut short or badly merged; restore it, or save it again from Unity"});
+    }
+    return object;
+  }
   const std::optional<fs::path> path = find(target.guid);
   return !path || is_model(*path) || has_suffix(*path, ".anim") ? nullptr : open(*path).find(target.id);
 }

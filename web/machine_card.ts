@@ -110,7 +110,7 @@ export class MachineCard implements PictureCard {
     this.reasons.slice(0, machine.verdicts).forEach((reason, index) => {
       const verdict = report.info.verdicts?.[report.signals.at(machine.firstVerdict + index, frame)] || 'not tried';
       const values = report.ruleValues?.(node.id, machine.exits[current][index], frame);
-      setText(reason, values ? `${verdict}: ${values}` : verdict);
+      setText(reason, values && values !== 'false' && values !== 'true' ? `${verdict}: ${values}` : verdict);
     });
 
     if (this.room === undefined) return;

@@ -60,7 +60,6 @@ export class Playhead {
     this.requested = false;
     if (this.playing && this.report.grows) {
       this.position = this.frame = this.report.lastFrame;
-      this.refresh();
     } else if (this.playing) {
       // A hidden tab gets no pictures, and should not come back far ahead.
       const seconds = Math.min((time - (this.lastTime ?? time)) / 1000, 0.5);

@@ -21,6 +21,7 @@ export class Steering {
   private pending: Change[] = [];
   private readonly points = new Map<string, number[]>();
   private owed = 0;
+  private nextFrame: number | undefined;
   private lastTime: number | undefined;
   private work: Promise<void> = Promise.resolve();
   private jobs = 0;
@@ -158,7 +159,15 @@ export class Steering {
     if (live && playhead.playing) this.owed += ((now - (this.lastTime ?? now)) / 1000) * playhead.speed * live.info.fps;
     this.lastTime = playhead.playing ? now : undefined;
     this.owed = Math.min(this.owed, 1 + longestStep * (live?.info.fps ?? 0), 100);
-    if (live && playhead.playing && this.owed >= 1 && this.jobs === 0) void this.inTurn(() => this.advance(live));
+    clearTimeout(this.nextFrame);
+    if (!live || !playhead.playing || this.jobs > 0) return;
+    // Nothing is drawn until there is a new frame, since a slow picture would hold up the next one.
+    if (this.owed >= 1) void this.inTurn(() => this.advance(live));
+    else
+      this.nextFrame = setTimeout(
+        () => playhead.refresh(),
+        (1000 * (1 - this.owed)) / (playhead.speed * live.info.fps),
+      );
   }
 
   private async advance(live: LiveRun): Promise<void> {

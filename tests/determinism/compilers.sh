@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Checks the committed hashes with g++ and clang, each at -O0 and at -O3 -march=native.
 # The clang -O0 build has ThreadSanitizer, and is run a second time for what threads share.
+# --quick leaves out g++ at -O0, which shows the least, so that CI keeps to its time.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tools/setup.sh
@@ -17,7 +18,7 @@ check() {
   same_bits "$1"
 }
 
-check gcc-O0 g++ "-O0"
+[[ ${1:-} == --quick ]] || check gcc-O0 g++ "-O0"
 check gcc-native g++ "-O3 -march=native"
 # TBB is not built for the sanitizer, which would report every hand-over between its threads.
 TSAN_OPTIONS=report_bugs=0 check clang-O0 clang++ "-O0 -fsanitize=thread"

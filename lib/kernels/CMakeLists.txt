@@ -1,7 +1,7 @@
 posebake_layer(USES rig LIBRARIES hwy::hwy)
-# Highway includes kernels.cpp once per instruction set. The compiler's own vectoriser is off, so "scalar" is scalar.
+# Highway includes each source once per instruction set. The compiler's own vectoriser is off, so "scalar" is scalar.
 set_target_properties(posebake_kernels PROPERTIES UNITY_BUILD OFF)
-set_source_files_properties(kernels.cpp PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
+target_compile_options(posebake_kernels PRIVATE "$<$<NOT:$<BOOL:${MSVC}>>:-fno-tree-vectorize;-fno-tree-slp-vectorize>")
 target_include_directories(posebake_kernels SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2_flag -mavx2)

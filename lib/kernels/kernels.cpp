@@ -3,13 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "kernels/digest.h"
-
-// Without this, "scalar" would silently be vector code under -march=native and on Arm.
-#define HWY_COMPILE_ALL_ATTAINABLE
-// The kernels keep vectors in structs, which scalable vectors do not allow; those processors run NEON.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-// Highway's one-lane target, not its emulation of four lanes.
-#define HWY_BROKEN_EMU128 1
+#include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/kernels.cpp"
@@ -33,8 +27,22 @@ constexpr auto digest = digest_baseline;
 #endif
 
 constexpr Kernels table{
-    "",           mix,  superpose, subtract,      subtract_in_mesh, add,    add_in_mesh,  subtract_in_joint,
-    add_in_joint, pick, layer,     layer_in_mesh, to_mesh,          settle, follow_signs, digest};
+    .mix = mix,
+    .superpose = superpose,
+    .subtract = subtract,
+    .subtract_in_mesh = subtract_in_mesh,
+    .add = add,
+    .add_in_mesh = add_in_mesh,
+    .subtract_in_joint = subtract_in_joint,
+    .add_in_joint = add_in_joint,
+    .pick = pick,
+    .layer = layer,
+    .layer_in_mesh = layer_in_mesh,
+    .to_mesh = to_mesh,
+    .settle = settle,
+    .follow_signs = follow_signs,
+    .digest = digest,
+};
 
 }  // namespace posebake::HWY_NAMESPACE
 

@@ -4,31 +4,14 @@
 #include <cmath>
 #include <limits>
 
+#include "math/series.h"
+
 namespace posebake::math {
 namespace {
 
 // ln 2 in two parts; the first has enough trailing zeros that whole multiples of it are exact.
 constexpr double ln2_high = 0x1.62e42feep-1;
 constexpr double ln2_low = 0x1.a39ef35793c76p-33;
-
-// 1 / first!, 1 / (first + step)!, ...
-template <size_t count>
-constexpr std::array<double, count> inverse_factorials(int first, int step) {
-  std::array<double, count> terms{};
-  for (size_t i = 0; i < count; ++i) {
-    double factorial = 1;
-    for (int k = 2; k <= first + step * static_cast<int>(i); ++k) factorial *= k;
-    terms[i] = 1 / factorial;
-  }
-  return terms;
-}
-
-// 1, 1/3, 1/5, ...: the series of atan and atanh.
-constexpr auto inverse_odds = [] {
-  std::array<double, 12> terms{};
-  for (size_t i = 0; i < terms.size(); ++i) terms[i] = 1.0 / static_cast<double>(2 * i + 1);
-  return terms;
-}();
 
 template <size_t count>
 double polynomial(const std::array<double, count>& terms, double x) {
@@ -53,8 +36,6 @@ double normalize_wide_angle(double angle) {
 }
 
 SinCos sin_cos(double angle) {
-  static constexpr auto sine_terms = inverse_factorials<9>(1, 2);
-  static constexpr auto cosine_terms = inverse_factorials<10>(0, 2);
   angle = normalize_angle(angle);
   const double quarter = std::floor(angle / 90 + 0.5);
   const double x = radians(angle - 90 * quarter);

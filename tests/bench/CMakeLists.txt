@@ -6,3 +6,6 @@ target_link_libraries(bench_passes PRIVATE posebake_project posebake_options)
 
 add_executable(bench_retarget EXCLUDE_FROM_ALL retarget.cpp)
 target_link_libraries(bench_retarget PRIVATE posebake_project posebake_options)
+
+add_executable(bench_takes EXCLUDE_FROM_ALL takes.cpp)
+target_link_libraries(bench_takes PRIVATE posebake_project posebake_options)

@@ -1,10 +1,12 @@
 """Jobs whose cost must grow no faster than their size. Each function makes one, and gives posebake's arguments."""
 import math
 import shutil
+import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from bench import Bench
 from controllers import write_controller
 from workloads import write_json, write_rig
 
@@ -66,3 +68,9 @@ JOBS: list[tuple[str, int, Callable[[Path, int], Arguments]]] = [
     ('`fabrik`, joints', 100, partial(bake_of_chain, 'fabrik')),
     ('`look_at`, joints', 100, partial(bake_of_chain, 'look_at')),
 ]
+
+
+def run(bench: Bench) -> None:
+    for name, size, make in JOBS:
+        large, small = (make(Path(tempfile.mkdtemp(dir=bench.folder)), count) for count in (10 * size, size))
+        bench.table.ratio(f'{name}: {10 * size:,} / {size}', bench.timer(*large), bench.timer(*small), most=12)

@@ -1,6 +1,5 @@
 // bench_import FILE.fbx prints the time of an exact import as a ratio to Assimp's own load, and how time and memory
-// grow on generated files that play the first take over and over. bench_import FOLDER only reads each file's takes,
-// as the yardstick of an audit.
+// grow on generated files that play the first take over and over.
 #include "formats/import.h"
 
 #include <fmt/core.h>
@@ -42,14 +41,6 @@ void import_everything(const std::filesystem::path& path) {
   std::vector<std::filesystem::path> files;
   for (size_t take = 0; take < scene->takes.size(); ++take) scene->take(take, warnings);
   scene->model(warnings, files);
-}
-
-void import_takes_under(const std::filesystem::path& folder) {
-  for (const std::filesystem::path& path : std::filesystem::directory_iterator(folder)) {
-    const auto scene = import_scene(path);
-    Warnings warnings;
-    for (size_t take = 0; take < scene->takes.size(); ++take) scene->take(take, warnings);
-  }
 }
 
 void write_repeated(const Scene& scene, int64_t frames, const std::filesystem::path& path) {
@@ -123,11 +114,7 @@ void operator delete(void* memory) noexcept {
 void operator delete(void* memory, size_t /*size*/) noexcept { operator delete(memory); }
 
 int main(int count, char** arguments) try {
-  if (count != 2) throw Error({}, "usage: bench_import FILE.fbx|FOLDER");
-  if (std::filesystem::is_directory(arguments[1])) {
-    import_takes_under(arguments[1]);
-    return 0;
-  }
+  if (count != 2) throw Error({}, "usage: bench_import FILE.fbx");
   const auto scene = import_scene(arguments[1]);
   if (scene->takes.empty()) throw Error(Place::of_file(arguments[1]), "the file has no take");
   compare_with_assimp(arguments[1]);

@@ -1,11 +1,15 @@
 """Timing whole processes, and the table of results."""
-import os
+import json
 import statistics
 import subprocess
 import time
 from collections.abc import Callable, Sequence
+from typing import Any
 
 Command = Sequence[object]
+
+FPS = 60
+RUN_SECONDS = 0.3  # long beside a process's start, and short beside the changes in a shared machine's speed
 
 
 def words(command: Command) -> list[str]:
@@ -14,6 +18,11 @@ def words(command: Command) -> list[str]:
 
 def output_of(command: Command) -> str:
     return subprocess.run(words(command), check=True, capture_output=True, text=True).stdout
+
+
+def json_line_of(command: Command) -> Any:
+    """The first line that starts with a brace, since some programs cannot be kept from printing more."""
+    return json.loads(next(line for line in output_of(command).splitlines() if line.startswith('{')))
 
 
 def seconds_of(*commands: Command) -> float:
@@ -34,12 +43,33 @@ def peak_mb_of(command: Command) -> float:
     return int(done.stderr.split()[-1]) / 1024
 
 
+class FrameCost:
+    """Call it for the nanoseconds that a posebake command takes for a frame, less its start-up and import."""
+
+    def __init__(self, command: Command, longest: int) -> None:
+        self.command = command
+        self.start_up = min(seconds_of(self.command_for(0)) for _ in range(3))
+        self.seconds = min(20, longest)  # of animation: as many as take RUN_SECONDS
+        while (spent := self.spent()) < RUN_SECONDS / 4 and self.seconds < longest:
+            self.seconds = min(4 * self.seconds, longest)
+        if spent >= RUN_SECONDS / 4:
+            self.seconds = min(max(1, round(self.seconds * RUN_SECONDS / spent)), longest)
+
+    def command_for(self, seconds: int) -> Command:
+        return [*self.command, '--fps', FPS, '--duration', seconds]
+
+    def spent(self) -> float:
+        return seconds_of(self.command_for(self.seconds)) - self.start_up
+
+    def __call__(self) -> float:
+        return self.spent() * 1e9 / (self.seconds * FPS)
+
+
 class Table:
     """Prints a Markdown row for each figure: its median over the rounds, and its least and greatest value."""
 
     def __init__(self, rounds: int) -> None:
         self.rounds = rounds
-        print(f'{os.cpu_count()} cores, {rounds} rounds\n')
         print('| figure | median | spread | goal | |\n|---|---|---|---|---|')
 
     def row(self, name: str, values: Sequence[float], least: float | None = None, most: float | None = None) -> None:

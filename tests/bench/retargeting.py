@@ -6,13 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from bench import DATA, LIBRARY, TOP, Bench
 from measure import Command, Table, output_of, peak_mb_of, seconds_of
 
-TOP = Path(__file__).resolve().parents[2]
-DATA = TOP.parent / 'shared/data'
 KAYKIT = DATA / 'kaykit/gltf/Rig_Medium_MovementBasic.glb'
 HUMAN = DATA / 'mesh2motion-human/human-male.glb'
-LIBRARY = DATA / 'quaternius-ual/AnimationLibrary_Godot_Standard.gltf'
 
 # Each travels, so that a planted foot is one that stands still. All these rigs rest in a T pose.
 PAIRS = {
@@ -126,3 +124,7 @@ class Retargeting:
         else:
             self.table.skip('three.js', 'run `npm ci`')
         self.growth()
+
+
+def run(bench: Bench) -> None:
+    Retargeting(bench.table, bench.build, bench.folder).run()

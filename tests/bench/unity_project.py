@@ -2,7 +2,8 @@
 from functools import partial
 from pathlib import Path
 
-from measure import Table, seconds_of
+from bench import Bench
+from measure import seconds_of
 
 # A folder's 50 assets, each with a .meta.
 EXTENSIONS = ['png'] * 20 + ['mat'] * 10 + ['cs'] * 7 + ['prefab'] * 5 + ['asset'] * 3 + ['anim'] * 3 + ['fbx'] * 2
@@ -33,8 +34,8 @@ def write_asset(path: Path, guid: int, text: str = '') -> Path:
     return path
 
 
-def measure(table: Table, program: Path, folder: Path) -> None:
-    assets = folder / 'Assets'
+def run(bench: Bench) -> None:
+    table, assets = bench.table, bench.folder / 'unity/Assets'
     for place in range(FOLDERS):
         for number, extension in enumerate(EXTENSIONS):
             write_asset(assets / f'{place // 30}/{place}/{number}.{extension}', 1000 + place * 50 + number)
@@ -45,7 +46,7 @@ def measure(table: Table, program: Path, folder: Path) -> None:
     far = [write_asset(assets / f'Hero/Far{number}.controller', 5 + number, CONTROLLER % 2) for number in range(20)]
 
     def check(*controllers: Path) -> 'partial[float]':
-        return partial(seconds_of, [program, 'check', *controllers, '--skeleton', prefab])
+        return bench.timer('check', *controllers, '--skeleton', prefab)
 
     grep = partial(seconds_of, ['grep', '-rlF', '--include=*.meta', f'{2:032x}', assets])
     table.ratio('Unity, 100,000 files: `check` with its clip nearby / `grep -r` for the GUID', check(near), grep)

@@ -7,6 +7,8 @@ from array import array
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 
 def write_json(path: Path, content: object) -> Path:
     path.write_text(json.dumps(content))
@@ -93,15 +95,20 @@ def machine(rig: Path, states: int, rule: str) -> Path:
     return graph_on(rig, f'machine{states}-{len(rule)}', output)
 
 
-def repeated(timeline: dict[str, Any], times: int, path: Path) -> Path:
+def repeated(source: Path, seconds: float, path: Path) -> Path:
     """The timeline over and over, so that a long run has as many jumps and shots as a short one."""
-    starts = [loop_length * timeline['duration'] for loop_length in range(times)]
-    curves = {name: [[start + time, value] for start in starts for time, value in keys]
-              for name, keys in timeline['curves'].items()}
+    timeline = yaml.safe_load(source.read_text())
+    starts = [loop * timeline['duration'] for loop in range(math.ceil(seconds / timeline['duration']))]
+
+    def looped(curve: Any) -> Any:
+        if isinstance(curve, dict):
+            return curve | {'keys': looped(curve['keys'])}
+        return [[start + time, value] for start in starts for time, value in curve]
+
+    curves = {name: looped(curve) for name, curve in timeline['curves'].items()}
     triggers = {name: [start + time for start in starts for time in moments]
-                for name, moments in timeline['triggers'].items()}
-    return write_json(path, {'fps': timeline['fps'], 'duration': times * timeline['duration'], 'curves': curves,
-                             'triggers': triggers})
+                for name, moments in timeline.get('triggers', {}).items()}
+    return write_json(path, timeline | {'duration': seconds, 'curves': curves, 'triggers': triggers})
 
 
 def manifest(path: Path, graph: Path, timeline: Path, jobs: int, seconds: float, kind: dict[str, str]) -> Path:

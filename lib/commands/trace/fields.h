@@ -1,15 +1,13 @@
 #pragma once
 
 #include <functional>
-#include <variant>
 
 #include "bake/bake.h"
+#include "commands/trace/row_writer.h"
 #include "run/sockets.h"
 
 // What a trace holds, as a tree that both of its formats are written from.
 namespace posebake {
-
-enum class TraceFormat { jsonl, csv };
 
 // One frame, indexed for the fields to read.
 struct TraceView {
@@ -19,17 +17,31 @@ struct TraceView {
 };
 
 struct TraceField {
-  struct Json {
-    std::string text;
-  };
-  using Cell = std::variant<std::monostate, double, int64_t, float, bool, std::string, Json>;
-
   std::string key;
-  std::function<Cell(const TraceView&)> read = {};  // for a leaf
+  std::function<void(const TraceView&, RowWriter&)> write = {};  // for a leaf; nothing, if it has no value
   std::vector<TraceField> children = {};
   bool is_list = false;  // in JSON; a CSV names its items by their keys
   int node = -1;         // it is left out on frames on which this node does not run
 };
+
+// A leaf with the value that `read` takes from a view.
+template <class Read>
+TraceField leaf_field(std::string key, const Read& read) {
+  return {std::move(key), [read](const TraceView& view, RowWriter& row) { row.value(read(view)); }};
+}
+
+// A JSON array, with an object for each item. `write_members` gives what stands between its braces.
+template <class Items, class Write>
+void write_objects(const Items& items, RowWriter& row, const Write& write_members) {
+  row.add('[');
+  for (const auto& item : items) {
+    if (&item != items.data()) row.add(',');
+    row.add('{');
+    write_members(item);
+    row.add('}');
+  }
+  row.add(']');
+}
 
 std::vector<TraceField> trace_fields(const Graph& graph, TraceFormat format);
 

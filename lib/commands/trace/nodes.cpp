@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "graph/nodes/blend_space/sample_layout.h"
 #include "graph/state_chart.h"
-#include "text/json.h"
 
 namespace posebake {
 namespace {
@@ -19,21 +18,20 @@ const std::string& label_of_clip(const Node& node, int index) {
 
 class NodeFields {
  public:
-  using Cell = TraceField::Cell;
-
   NodeFields(const Node& node, TraceFormat format)
       : node_(node), machine_(node.about.chart), json_(format == TraceFormat::jsonl) {}
 
   TraceField all() const {
     TraceField field{.key = node_.name, .node = node_.id};
     std::vector<TraceField>& out = field.children;
-    if (json_) out.push_back(leaf("type", [](const NodeReport& r) { return r.node->type; }));
+    if (json_) out.push_back(leaf("type", [](const NodeReport& r) -> std::string_view { return r.node->type; }));
     out.push_back(leaf("weight", [](const NodeReport& r) { return r.weight; }));
     const NodeDescription& about = node_.about;
     if (!about.state_noun.empty()) out.push_back(text(about.state_noun, &NodeReport::state));
     if (about.montages != nullptr) out.push_back(text("section", &NodeReport::section));
     if (node_.is_plain_clip()) {
-      if (json_) out.push_back(leaf("clip", [](const NodeReport& r) { return r.clips[0].clip->name; }));
+      if (json_)
+        out.push_back(leaf("clip", [](const NodeReport& r) -> std::string_view { return r.clips[0].clip->name; }));
       out.push_back(leaf("time", [](const NodeReport& r) { return r.clips[0].time; }));
     }
     for (const std::string& name : node_.readings) out.push_back(reading(name));
@@ -48,33 +46,31 @@ class NodeFields {
  private:
   template <class Read>
   TraceField leaf(std::string key, const Read& read) const {
-    return {std::move(key), [id = node_.id, read](const TraceView& view) -> Cell { return read(*view.nodes[id]); }};
+    return leaf_field(std::move(key), [id = node_.id, read](const TraceView& view) { return read(*view.nodes[id]); });
   }
 
-  template <class Item, class Print>
-  TraceField array(std::string key, std::vector<Item> NodeReport::*items, Print print) const {
-    return leaf(std::move(key), [=](const NodeReport& report) {
-      std::string text;
-      for (const Item& item : report.*items) text.append(text.empty() ? "" : ",").append(print(item));
-      return TraceField::Json{'[' + text + ']'};
-    });
+  template <class Item, class Write>
+  TraceField array(std::string key, std::vector<Item> NodeReport::*items, Write write_members) const {
+    return {std::move(key), [=, id = node_.id](const TraceView& view, RowWriter& row) {
+              write_objects(view.nodes[id]->*items, row, [&](const Item& item) { write_members(item, row); });
+            }};
   }
 
   TraceField text(std::string key, std::string_view NodeReport::*member) const {
     return leaf(std::move(key),
-                [=](const NodeReport& r) { return (r.*member).empty() ? Cell() : Cell(std::string(r.*member)); });
+                [=](const NodeReport& r) { return (r.*member).empty() ? std::nullopt : std::optional(r.*member); });
   }
 
   TraceField reading(const std::string& name) const {
-    return {name, [name, node = &node_](const TraceView& view) -> Cell {
-              for (const NamedNumber& number : view.nodes[node->id]->numbers) {
-                if (number.name == name) return number.value;
-              }
-              for (const Measurement& measurement : view.frame->measurements) {
-                if (measurement.node == node->id && measurement.name == name) return measurement.value;
-              }
-              return {};
-            }};
+    return leaf_field(name, [name, id = node_.id](const TraceView& view) -> std::optional<double> {
+      for (const NamedNumber& number : view.nodes[id]->numbers) {
+        if (number.name == name) return number.value;
+      }
+      for (const Measurement& measurement : view.frame->measurements) {
+        if (measurement.node == id && measurement.name == name) return measurement.value;
+      }
+      return std::nullopt;
+    });
   }
 
   TraceField axes(size_t count) const {
@@ -91,21 +87,22 @@ class NodeFields {
   TraceField weights() const {
     TraceField field{"weights"};
     for (const std::string& label : node_.labels) {
-      field.children.push_back(leaf(label, [label, json = json_](const NodeReport& report) {
+      field.children.push_back(leaf(label, [label, json = json_](const NodeReport& report) -> std::optional<double> {
         for (const NamedNumber& weight : report.weights) {
-          if (weight.name == label) return Cell(weight.value);
+          if (weight.name == label) return weight.value;
         }
-        return json ? Cell() : Cell(0.0);
+        return json ? std::nullopt : std::optional(0.0);
       }));
     }
     return field;
   }
 
   TraceField clips() const {
-    return array("clips", &NodeReport::clips, [node = &node_](const PlayReport& play) {
-      return fmt::format(R"({{"name":{},"clip":{},"time":{},"weight":{}}})",
-                         json_string(label_of_clip(*node, play.index)), json_string(play.clip->name), play.time,
-                         play.weight);
+    return array("clips", &NodeReport::clips, [node = &node_](const PlayReport& play, RowWriter& row) {
+      row.member(R"("name":)", label_of_clip(*node, play.index));
+      row.member(R"(,"clip":)", play.clip->name);
+      row.member(R"(,"time":)", play.time);
+      row.member(R"(,"weight":)", play.weight);
     });
   }
 
@@ -114,7 +111,7 @@ class NodeFields {
     TraceField field{"times"};
     for (int part = 0; part < static_cast<int>(node_.clips.size()); ++part) {
       field.children.push_back(leaf(label_of_clip(node_, part), [part](const NodeReport& report) {
-        Cell time;
+        std::optional<double> time;
         for (const PlayReport& play : report.clips) {
           if (play.index == part) time = play.time;
         }
@@ -125,24 +122,30 @@ class NodeFields {
   }
 
   TraceField fades() const {
-    return array("fades", &NodeReport::fades, [](const FadeReport& fade) {
-      return fmt::format(R"({{"to":{},"progress":{},"duration":{},"inertial":{}}})", json_string(fade.target),
-                         fade.progress, fade.duration, fade.inertial);
+    return array("fades", &NodeReport::fades, [](const FadeReport& fade, RowWriter& row) {
+      row.member(R"("to":)", fade.target);
+      row.member(R"(,"progress":)", fade.progress);
+      row.member(R"(,"duration":)", fade.duration);
+      row.member(R"(,"inertial":)", fade.inertial);
     });
   }
 
   TraceField newest_fade() const {
-    return leaf("fade", [](const NodeReport& r) { return r.fades.empty() ? Cell() : Cell(r.fades.back().progress); });
+    return leaf("fade", [](const NodeReport& r) {
+      return r.fades.empty() ? std::nullopt : std::optional(r.fades.back().progress);
+    });
   }
 
   TraceField rules() const {
-    return array("rules", &NodeReport::rules, [machine = machine_](const RuleReport& rule) {
+    return array("rules", &NodeReport::rules, [machine = machine_](const RuleReport& rule, RowWriter& row) {
       const Transition& transition = *rule.transition;
-      return fmt::format(R"({{"from":{},"to":{},"when":{},"result":{},"taken":{}{}{}}})",
-                         json_string(machine->source_name(transition)), json_string(machine->target_name(transition)),
-                         json_string(transition.when.text), rule.holds(), rule.taken(),
-                         rule.on_path ? R"(,"travel":true)" : "",
-                         rule.waits() ? fmt::format(R"(,"waits":{})", json_string(rule.obstacle())) : "");
+      row.member(R"("from":)", machine->source_name(transition));
+      row.member(R"(,"to":)", machine->target_name(transition));
+      row.member(R"(,"when":)", transition.when.text);
+      row.member(R"(,"result":)", rule.holds());
+      row.member(R"(,"taken":)", rule.taken());
+      if (rule.on_path) row.member(R"(,"travel":)", true);
+      if (rule.waits()) row.member(R"(,"waits":)", rule.obstacle());
     });
   }
 
@@ -152,11 +155,11 @@ class NodeFields {
     for (const Transition& transition : machine_->transitions) {
       std::string key = fmt::format("{}->{}", machine_->source_name(transition), machine_->target_name(transition));
       if (const int use = ++uses[key]; use > 1) key += fmt::format("~{}", use);
-      field.children.push_back(leaf(key, [wanted = &transition](const NodeReport& report) {
+      field.children.push_back(leaf(key, [wanted = &transition](const NodeReport& report) -> std::optional<bool> {
         for (const RuleReport& rule : report.rules) {
-          if (rule.transition == wanted) return Cell(rule.holds());
+          if (rule.transition == wanted) return rule.holds();
         }
-        return Cell();
+        return std::nullopt;
       }));
     }
     return field;

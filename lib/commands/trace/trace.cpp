@@ -1,6 +1,6 @@
 #include "commands/trace/trace.h"
 
-#include <fmt/compile.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -23,9 +23,9 @@ class Choice {
       prune(field.children, path + ".", chosen);
       // Part of a list would shift its items, so it keeps their names.
       field.is_list = field.is_list && field.children.size() == items;
-      if (!chosen) field.read = nullptr;
+      if (!chosen) field.write = nullptr;
     }
-    std::erase_if(fields, [](const TraceField& field) { return !field.read && field.children.empty(); });
+    std::erase_if(fields, [](const TraceField& field) { return !field.write && field.children.empty(); });
   }
 
   void check_all_used() const {
@@ -61,45 +61,28 @@ bool is_absent(const TraceField& field, const TraceView& view) {
   return field.node >= 0 && view.nodes[field.node] == nullptr;
 }
 
-void append_cell(const TraceField::Cell& cell, TraceFormat format, std::string& out) {
-  const auto append = [&]<class T>(const T& value) {
-    if constexpr (std::is_same_v<T, std::string>) {
-      out += format == TraceFormat::csv ? csv_cell(value) : json_string(value);
-    } else if constexpr (std::is_same_v<T, TraceField::Json>) {
-      out += value.text;
-    } else if constexpr (std::is_same_v<T, bool>) {
-      out += value ? "true" : "false";
-    } else if constexpr (std::is_arithmetic_v<T>) {
-      // Adding 0 turns -0 into 0. JSON has no word for a number that is not finite.
-      char digits[32];
-      if (std::isfinite(value)) out.append(digits, fmt::format_to(digits, FMT_COMPILE("{}"), value + 0));
-      if (!std::isfinite(value) && format == TraceFormat::jsonl) out += "null";
-    }
-  };
-  std::visit(append, cell);
-}
-
 // Keys were quoted once, beforehand.
-void append_json(const TraceField& parent, const TraceView& view, std::string& out) {
-  out += parent.is_list ? '[' : '{';
-  const size_t start = out.size();
+void append_json(const TraceField& parent, const TraceView& view, RowWriter& row) {
+  row.add(parent.is_list ? '[' : '{');
+  const size_t start = row.size();
   for (const TraceField& field : parent.children) {
     if (is_absent(field, view)) continue;
-    const TraceField::Cell cell = field.read ? field.read(view) : TraceField::Cell();
-    if (field.read && cell.index() == 0) continue;
-    if (out.size() > start) out += ',';
-    if (!parent.is_list) out += field.key;
-    field.read ? append_cell(cell, TraceFormat::jsonl, out) : append_json(field, view, out);
+    const size_t before_key = row.size();
+    if (before_key > start) row.add(',');
+    if (!parent.is_list) row.add(field.key);
+    const size_t before_value = row.size();
+    field.write ? field.write(view, row) : append_json(field, view, row);
+    if (row.size() == before_value) row.cut_to(before_key);
   }
-  out += parent.is_list ? ']' : '}';
+  row.add(parent.is_list ? ']' : '}');
 }
 
-void append_row(const TraceField& field, const TraceView& view, bool absent, std::string& out) {
+void append_row(const TraceField& field, const TraceView& view, bool absent, RowWriter& row) {
   absent = absent || is_absent(field, view);
-  for (const TraceField& child : field.children) append_row(child, view, absent, out);
-  if (!field.read) return;
-  if (!absent) append_cell(field.read(view), TraceFormat::csv, out);
-  out += ',';
+  for (const TraceField& child : field.children) append_row(child, view, absent, row);
+  if (!field.write) return;
+  if (!absent) field.write(view, row);
+  row.add(',');
 }
 
 void visit_fields(TraceField& parent, const std::string& prefix,
@@ -124,7 +107,7 @@ TraceSink::TraceSink(const Graph& graph, TraceFormat format, std::span<const Val
   visit_fields(root_, "", [&](TraceField& field, const std::string& path) {
     needs_.poses |= path == "sockets" || path == "curves" || field.key == "miss";
     needs_.digests |= path == "hash";
-    if (field.read) headings.append(headings.empty() ? "" : ",").append(csv_cell(path));
+    if (field.write) headings.append(headings.empty() ? "" : ",").append(csv_cell(path));
     field.key = json_string(field.key) + ':';
   });
   if (format == TraceFormat::csv) out.write(headings + '\n');
@@ -132,6 +115,7 @@ TraceSink::TraceSink(const Graph& graph, TraceFormat format, std::span<const Val
 
 void TraceSink::encode(std::span<const Frame> frames, std::string& out) const {
   TraceView view{nullptr, std::vector<const NodeReport*>(graph_.nodes.size())};
+  RowWriter row(format_, out);
   for (const Frame& frame : frames) {
     view.frame = &frame;
     for (const NodeReport& report : frame.report->nodes()) view.nodes[report.node->id] = &report;
@@ -139,12 +123,12 @@ void TraceSink::encode(std::span<const Frame> frames, std::string& out) const {
     for (size_t i = 0; needs_.poses && i < graph_.sockets.size(); ++i)
       view.sockets.push_back(read_socket(graph_, i, frame));
     if (format_ == TraceFormat::jsonl) {
-      append_json(root_, view, out);
-      out += '\n';
+      append_json(root_, view, row);
     } else {
-      append_row(root_, view, false, out);
-      out.back() = '\n';
+      append_row(root_, view, false, row);
+      row.cut_to(row.size() - 1);
     }
+    row.add('\n');
     for (const NodeReport& report : frame.report->nodes()) view.nodes[report.node->id] = nullptr;
   }
 }

@@ -39,11 +39,59 @@ class POSEBAKE_API Error : public std::runtime_error {
 // Each is worded as the program prints it. The library itself prints nothing.
 using Messages = std::vector<std::string>;
 
+// An error or a warning, in its parts.
+class POSEBAKE_API Diagnosis {
+ public:
+  const std::string& text() const;  // all of it, as the program prints it
+  std::string_view code() const;    // such as "unbound-channel"; "bad-input" or "system-fault" for most errors
+  std::string_view file() const;    // or the call, such as "RunOptions::fps"; may be empty
+  int line() const;                 // from 1; 0 if there is none
+  int column() const;               // in bytes, likewise
+  const std::string& cause() const;
+  const std::string& remedy() const;  // may be empty
+
+  struct Data;  // only the library can make one
+  explicit Diagnosis(std::shared_ptr<const Data> data);
+
+ private:
+  std::shared_ptr<const Data> data_;
+};
+
+using Diagnoses = std::vector<Diagnosis>;
+
+// Each Error that the library throws is one of these.
+class POSEBAKE_API DiagnosedError : public Error {
+ public:
+  DiagnosedError(const Diagnosis& diagnosis, int exit_status);
+  const Diagnosis& diagnosis() const noexcept;
+
+ private:
+  Diagnosis diagnosis_;
+};
+
 // A joint relative to its parent: scales, then rotates, then translates.
 struct Transform {
   std::array<float, 3> translation;
   std::array<float, 4> rotation;  // x, y, z, w
   std::array<float, 3> scale;
+};
+
+// What a Transform is relative to: its joint's parent, or the character's origin.
+enum class PoseSpace { local, model };
+
+// One of a graph's inputs, or one number of it.
+class POSEBAKE_API GraphInput {
+ public:
+  const std::string& name() const;                  // of the whole input, as the graph spells it
+  std::string_view type() const;                    // as the graph declares it: "float", "trigger", "rotator", ...
+  const std::vector<std::string>& parts() const;    // those that are meant, such as pitch, yaw and roll; or none
+  const std::vector<std::string>& options() const;  // of a request
+
+ private:
+  friend class Graph;
+  struct Data;
+  explicit GraphInput(std::shared_ptr<const Data> data);
+  std::shared_ptr<const Data> data_;
 };
 
 class POSEBAKE_API LoadOptions {
@@ -63,6 +111,9 @@ class POSEBAKE_API Graph {
  public:
   explicit Graph(const std::filesystem::path& file, const LoadOptions& options = {});
 
+  // From YAML or JSON in memory, as if it were in that file, which need not exist: paths start from its folder.
+  static Graph from_text(const std::string& text, const std::filesystem::path& file, const LoadOptions& options = {});
+
   // A parent comes before its children. A joint with none has parent -1.
   const std::vector<std::string>& joint_names() const;
   const std::vector<int>& joint_parents() const;
@@ -70,11 +121,21 @@ class POSEBAKE_API Graph {
   // Morph weights and other numbers that are animated beside the joints.
   const std::vector<std::string>& curve_names() const;
   const Messages& warnings() const;
+  const Diagnoses& diagnoses() const;  // the same warnings
+
+  const std::vector<std::string>& input_names() const;
+  GraphInput input(const std::string& name) const;  // or a part such as "aim.yaw", as a timeline names it
+
+  // Each has a Transform for every joint.
+  std::vector<Transform> rest_pose() const;
+  std::vector<Transform> bind_pose() const;  // in which the mesh was skinned, so it reads that; else the rest pose
+  std::vector<Transform> in_model_space(const std::vector<Transform>& pose) const;
 
  private:
   friend class Player;
   friend class Run;
   struct Data;
+  explicit Graph(std::shared_ptr<const Data> data);
   std::shared_ptr<const Data> data_;
 };
 
@@ -89,6 +150,14 @@ class POSEBAKE_API RunOptions {
   RunOptions& set(const std::string& input, double x, double y, double z);  // a vector, or pitch, yaw and roll
   RunOptions& in_place(bool on = true);                                     // leaves the root motion out of the pose
   RunOptions& threads(int count);  // for hash() and write(); 0, the default, is one for each core
+
+  // An input over time, in place of what the timeline or `set` has for it. A key has a number for each of the input's
+  // parts. A trigger fires where it is 1. A request is its option's index, or its number, and -1 where there is none.
+  RunOptions& keys(const std::string& input, std::vector<double> times, std::vector<double> values,
+                   const std::string& interpolation = "linear");
+
+  // The same with a key on each frame. A run with no duration gets that many frames, and any other must have them.
+  RunOptions& per_frame(const std::string& input, std::vector<double> values);
 
  private:
   friend class Run;
@@ -137,7 +206,9 @@ class POSEBAKE_API Run {
   explicit Run(const Graph& graph, const RunOptions& options = {});
 
   std::int64_t frame_count() const;
-  const Messages& warnings() const;  // about the timeline
+  std::array<double, 2> frame_rate() const;  // frames and seconds, as in RunOptions::fps
+  const Messages& warnings() const;          // about the timeline
+  const Diagnoses& diagnoses() const;        // the same warnings
 
   // In order, on the calling thread. An exception from `visit` ends the run, and reaches the caller unchanged.
   void for_each_frame(const std::function<void(const Frame&)>& visit) const;
@@ -147,6 +218,16 @@ class POSEBAKE_API Run {
 
   // The extension picks glb, gltf, fbx, bvh or csv. On failure an old file stays. Returns warnings about the export.
   Messages write(const std::filesystem::path& file, Mesh mesh = Mesh::keep) const;
+  Diagnoses write_diagnosed(const std::filesystem::path& file, Mesh mesh = Mesh::keep) const;  // the same
+
+  // Fills the caller's memory, on all threads. For each frame, `poses` has room for the `joints`, which are indices
+  // into Graph::joint_names, and `curves` for all curves. `on_event` is called in order, on any one thread at a time.
+  void record(PoseSpace space, const std::vector<int>& joints, Transform* poses, float* curves,
+              const std::function<void(std::int64_t frame, const Event&)>& on_event = {}) const;
+
+  // The same run, which calls `poll` often as it plays or writes, on any one thread at a time. An exception from `poll`
+  // ends that work, and reaches the caller unchanged.
+  Run polling(std::function<void()> poll) const;
 
  private:
   struct Data;

@@ -1,5 +1,5 @@
 # The installed library. It is shared and holds the layers, so that its callers need none of our dependencies' headers.
-add_library(posebake_api SHARED frame.cpp library.cpp player.cpp)
+add_library(posebake_api SHARED diagnosis.cpp frame.cpp graph.cpp keys.cpp player.cpp run.cpp)
 add_library(posebake::posebake ALIAS posebake_api)
 target_sources(posebake_api PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
                FILES ${PROJECT_SOURCE_DIR}/include/posebake/posebake.h)

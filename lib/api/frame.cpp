@@ -3,23 +3,13 @@
 namespace posebake::v1 {
 namespace {
 
-template <size_t size>
-std::array<float, size> channel_at(const float* x) {
-  std::array<float, size> channel;
-  for (size_t i = 0; i < size; ++i) channel[i] = x[i * lanes];
-  return channel;
-}
-
 const posebake::Event& event_at(const void* event) { return *static_cast<const posebake::Event*>(event); }
 
 }  // namespace
 
 void Frame::Data::show_pose(const PoseLayout& layout, const float* rows) {
   pose.resize(layout.joints);
-  for (int joint = 0; joint < layout.joints; ++joint) {
-    pose[joint] = {channel_at<3>(rows + layout.translation(joint)), channel_at<4>(rows + layout.rotation(joint)),
-                   channel_at<3>(rows + layout.scale(joint))};
-  }
+  for (int joint = 0; joint < layout.joints; ++joint) pose[joint] = JointChannels(layout, joint).read(rows);
   curves.assign(rows + layout.curve(0), rows + layout.curve(layout.curves));
 }
 

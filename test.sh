@@ -17,8 +17,10 @@ if [[ ${1:-} == --quick ]]; then
   ctest --preset quick --no-tests=error --parallel "$cores" "$@"
 else
   folder=build
-  install_packages "${build_packages[@]}" "${test_packages[@]}"
+  install_packages "${build_packages[@]}" "${python_packages[@]}" "${test_packages[@]}"
   install_node_modules
+  # A folder that demo.sh configured before those packages came would leave the Python package out.
+  [[ ! -f $folder/CMakeCache.txt || -d $folder/python/posebake ]] || cmake $folder --log-level=NOTICE
   build all
   ctest --test-dir $folder --output-on-failure --no-tests=error --parallel "$cores" "$@"
 fi

@@ -10,9 +10,13 @@ build_packages=(
 # Independent programs that the tests compare with or drive.
 # shellcheck disable=SC2034
 test_packages=(
-  assimp-testmodels blender chromium fish git graphviz groff-base make parallel python3 python3-jsonschema python3-numpy
-  python3-yaml time zsh
+  assimp-testmodels blender chromium fish git graphviz groff-base make parallel python3 python3-jsonschema python3-yaml
+  time zsh
 )
+
+# For the Python package and its tests. CMake looks for them when it configures.
+# shellcheck disable=SC2034
+python_packages=(pybind11-dev python3-dev python3-numpy python3-pytest)
 
 is_installed() {
   case $1 in

@@ -149,7 +149,7 @@ class POSEBAKE_API RunOptions {
   RunOptions& set(const std::string& input, double value);  // holds a number, a bool, or a part such as "aim.yaw"
   RunOptions& set(const std::string& input, double x, double y, double z);  // a vector, or pitch, yaw and roll
   RunOptions& in_place(bool on = true);                                     // leaves the root motion out of the pose
-  RunOptions& threads(int count);  // for hash() and write(); 0, the default, is one for each core
+  RunOptions& threads(int count);  // for hash, write and record; 0, the default, is one for each core
 
   // An input over time, in place of what the timeline or `set` has for it. A key has a number for each of the input's
   // parts. A trigger fires where it is 1. A request is its option's index, or its number, and -1 where there is none.

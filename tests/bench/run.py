@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import arrays
 import auditing
 import growth
 import importing
@@ -30,6 +31,7 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
     'tools': peer_bakes.compare_with_tools,
     'formats': outputs.compare_formats,
     'outputs': outputs.long_runs,
+    'arrays': arrays.run,
     'scaling': scaling.run,
     'jobs': jobs.run,
     'growth': growth.run,

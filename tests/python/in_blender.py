@@ -50,7 +50,8 @@ def outcome_of(case: dict[str, Any], folder: Path) -> dict[str, Any]:
         if case.get("rename") in ("*", bone.name):
             bone.name = f"other_{bone.name}"
     if "pin" in case:
-        armature.pose.bones[case["pin"]].constraints.new("COPY_LOCATION").target = armature
+        pin = armature.pose.bones[case["pin"]].constraints.new("COPY_LOCATION")
+        pin.target, pin.subtarget = armature, "root"
     run = posebake.Run(posebake.Graph(case["graph"]), inputs=case.get("inputs"), fps=FPS, duration=case["seconds"])
     try:
         notes = blender_bake.bake_onto(blender_bake.selected_armature(), run)

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "formats/bake_file.h"
 #include "math/float_mode.h"
+#include "platform/machine.h"
 #include "platform/output_path.h"
 #include "project/input_survey.h"
 #include "project/scenario.h"

@@ -12,7 +12,7 @@ namespace posebake {
 namespace {
 
 std::string what_it_takes(const Input& input) {
-  if (input.kind == Input::Kind::trigger) return "a trigger is true or false on each key; times are given apart";
+  if (input.kind == Input::Kind::trigger) return "give true or false; to fire a trigger at certain times, give it keys";
   if (input.kind == Input::Kind::boolean) return "give true or false";
   if (input.kind == Input::Kind::integer) return "give a whole number";
   if (!input.options.empty()) return fmt::format("its options are {}", listed(input.options));

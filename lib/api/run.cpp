@@ -80,22 +80,27 @@ class VisitingSink : public Sink {
 // Each frame has its own part of the caller's memory, so the threads write to it with no copy between.
 class ArraySink : public VisitingSink {
  public:
-  ArraySink(const PoseLayout& layout, const std::vector<int>& joints, Transform* poses, float* curves,
+  ArraySink(const posebake::Run& run, const std::vector<int>& joints, Transform* poses, float* curves,
             std::function<void(const posebake::Frame&)> visit)
-      : VisitingSink(std::move(visit)), layout_(layout), poses_(poses), curves_(curves) {
+      : VisitingSink(std::move(visit)),
+        layout_(run.graph.rig.layout),
+        frames_(run.schedule.frames()),
+        poses_(poses),
+        curves_(curves) {
     joints_.reserve(joints.size());
     for (const int joint : joints) {
-      if (joint < 0 || joint >= layout.joints) {
+      if (joint < 0 || joint >= layout_.joints) {
         throw posebake::Error(Place::of_file("Run::record"), fmt::format("there is no joint {}", joint),
-                              fmt::format("give indices from 0 to {}", layout.joints - 1));
+                              fmt::format("give indices from 0 to {}", layout_.joints - 1));
       }
-      joints_.emplace_back(layout, joint);
+      joints_.emplace_back(layout_, joint);
     }
   }
 
   Needs needs() const override { return {.poses = layout_.curves > 0, .signs = !joints_.empty()}; }
 
   void encode(std::span<const posebake::Frame> frames, std::string& /*out*/) const override {
+    map_ahead(frames.front().index, frames.back().index + 1);
     for (const posebake::Frame& frame : frames) {
       Transform* out = poses_ + frame.index * std::ssize(joints_);
       for (const JointChannels& joint : joints_) *out++ = joint.read(frame.pose);
@@ -104,7 +109,18 @@ class ArraySink : public VisitingSink {
   }
 
  private:
+  // Fresh memory is cleared a huge page at a time. Threads with neighbouring blocks would each clear one for the same
+  // address, so the block in which a page starts has a later page mapped before anyone comes to it.
+  void map_ahead(int64_t first_frame, int64_t end_frame) const {
+    constexpr size_t page = size_t{2} << 20, lead = 2 * page;
+    const size_t frame_bytes = joints_.size() * sizeof(Transform), skew = reinterpret_cast<uintptr_t>(poses_) % page;
+    const size_t first = (first_frame * frame_bytes + skew + page - 1) / page * page - skew;
+    for (size_t at = first; at < end_frame * frame_bytes && at + lead + page <= frames_ * frame_bytes; at += page)
+      prefault(reinterpret_cast<char*>(poses_) + at + lead, page);
+  }
+
   const PoseLayout& layout_;
+  int64_t frames_;
   std::vector<JointChannels> joints_;
   Transform* poses_;
   float* curves_;
@@ -217,7 +233,7 @@ void Run::record(PoseSpace space, const std::vector<int>& joints, Transform* pos
     posebake::Run run = data_->run();
     run.in_model_space = space == PoseSpace::model;
     Frame::Data shown;
-    ArraySink sink(run.graph.rig.layout, joints, poses, curves, [&](const posebake::Frame& frame) {
+    ArraySink sink(run, joints, poses, curves, [&](const posebake::Frame& frame) {
       if (!on_event) return;
       shown.show_events(frame.events);
       for (const Event& event : shown.events) as_callback([&] { on_event(frame.index, event); });

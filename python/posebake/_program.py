@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 from typing import Any, Iterable, Mapping
 
-from ._errors import AnyMessage, Error, PosebakeWarning
+from ._errors import AnyMessage, Error, Key, PosebakeWarning
 
 PROGRAM = Path(__file__).with_name("posebake.exe" if os.name == "nt" else "posebake")
 
@@ -18,13 +18,21 @@ MESSAGE = re.compile(r"^(?P<file>\S.*?)(?::(?P<line>\d+):(?P<column>\d+))?: (?P<
                      r"(?:[ \d]{5,} \| .*\n)*(?P<remedy>(?:  .*\n)*)", re.M)
 
 
+# Where the name of an argument is not that of its option.
+ARGUMENT_OF_OPTION = {"--set": "inputs", "--take": "takes", "--limit": "limits", "--joint": "joints"}
+
+
+def key_of_option(place: str) -> Key | None:
+    """Files are given by absolute paths, so none looks like an option."""
+    return (ARGUMENT_OF_OPTION.get(place, place[2:].replace("-", "_")),) if place.startswith("--") else None
+
+
 def message_of(kind: type[AnyMessage], found: re.Match[str], code: str) -> AnyMessage:
     file = found["file"]
-    option = file[2:].replace("-", "_") if file.startswith("--") else None
-    line, column = (int(found[part]) if found[part] and not option else None for part in ("line", "column"))
+    key = key_of_option(file)
+    line, column = (int(found[part]) if found[part] and not key else None for part in ("line", "column"))
     return kind(found["cause"], "\n".join(row[2:] for row in found["remedy"].splitlines()), code=found["code"] or code,
-                file=None if option or file == "posebake" else file, line=line, column=column,
-                key=(option,) if option else None, text=found[0])
+                file=None if key or file == "posebake" else file, line=line, column=column, key=key, text=found[0])
 
 
 def run_program(command: str, files: Iterable[str], options: Mapping[str, object]) -> tuple[Any, list[PosebakeWarning]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal, NoReturn, TypeVar
 
 from ._errors import Key, place_of, rendered
+from ._program import key_of_option
 
 FrameRange = tuple[int, int]  # the first and the last
 
@@ -25,7 +26,7 @@ class Finding:
     file: str | None
     line: int | None
     column: int | None
-    key: Key | None  # in place of those three, in a dict
+    key: Key | None  # in place of those three, in a dict or another argument
     node: str | None
     take: str | None
     frames: FrameRange | None
@@ -147,6 +148,7 @@ def made(kind: type[Result], data: dict[str, Any], **others: object) -> Result:
 
 
 def finding_of(data: dict[str, Any], key: Key | None = None) -> Finding:
+    key = key or key_of_option(data["file"])
     place = {part: None if key else data[part] or None for part in ("file", "line", "column")}
     return made(Finding, data, cause=data["message"], take=data.get("take"), key=key, **place)
 

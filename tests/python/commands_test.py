@@ -31,6 +31,7 @@ def test_check_holds_inputs():
     # Its rules both hold from 0.3 to 0.6.
     assert frames_at(0.5)[1] == 30 != frames_at(0)[1]
     assert posebake.check(SHOOTER[0], inputs={"control": (0, 10, 0), "in_air": False}).ok
+    assert posebake.check(SHOOTER[0], inputs={"sped": 1}).findings[-1].key == ("inputs",)
 
 
 def test_check_takes_a_dict():

@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "base/map_with.h"
 #include "base/text.h"
 #include "commands/report/side_by_side_page.h"
 #include "commands/retarget/conversion.h"
@@ -34,8 +35,7 @@ RetargetRequest retarget_request_of(const Arguments& arguments) {
   if (arguments.has("--map")) request.map = read_map(arguments.text("--map"));
   if (arguments.has("--hands")) {
     const Value hands = arguments.value("--hands");
-    request.map =
-        request.map.overridden_by(Value::map({{Value::scalar("hands", hands.place()), hands}}, hands.place()));
+    request.map = request.map.overridden_by(map_with("hands", hands));
   }
   if (arguments.has("--forward")) {
     constexpr Vec3 axes[] = {{0, 0, 1}, {0, 0, -1}, {1, 0, 0}, {-1, 0, 0}};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/map_with.h"
 #include "base/text.h"
 #include "engines/engines.h"
 #include "platform/folders.h"
@@ -15,10 +16,6 @@ namespace posebake {
 namespace {
 
 constexpr const char* file_keys[] = {"graph", "skeleton", "timeline"};
-
-Value map_with(const char* key, const Value& value) {
-  return Value::map({{Value::scalar(key, value.place()), value}}, value.place());
-}
 
 // Maps are merged by name and assertions add up. A key with no value clears what is under it, and a duration
 // takes the place of cycles.

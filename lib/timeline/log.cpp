@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/map_with.h"
 #include "base/text.h"
 #include "timeline/table.h"
 
@@ -25,7 +26,7 @@ const Keys log_input_keys{"a log's input",
 // A bare name stands for {column: NAME}.
 Fields column_fields(const Value& written, const Keys& keys) {
   if (!written.is_scalar()) return {written, keys};
-  return {Value::map({{Value::scalar("column", written.place()), written}}, written.place()), keys};
+  return {map_with("column", written), keys};
 }
 
 [[noreturn]] void refuse_column(const CsvReader& table, const Value& name, std::string_view wanted) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands/explore/script.h"
+#include "commands/explore/stage.h"
 
 namespace posebake::exploring {
 

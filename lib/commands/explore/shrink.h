@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "commands/explore/script.h"
+#include "commands/explore/stage.h"
 
 namespace posebake::exploring {
 

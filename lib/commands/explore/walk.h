@@ -1,7 +1,7 @@
 #pragma once
 
 #include "commands/explore/need.h"
-#include "commands/explore/script.h"
+#include "commands/explore/stage.h"
 
 namespace posebake::exploring {
 

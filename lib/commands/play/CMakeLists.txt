@@ -1,1 +1,1 @@
-posebake_layer(USES commands/explain commands/explore commands/report LIBRARIES PkgConfig::httplib)
+posebake_layer(USES commands/explain commands/report LIBRARIES PkgConfig::httplib)

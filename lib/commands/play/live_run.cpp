@@ -140,7 +140,10 @@ JsonList LiveRun::changes_for_point(int node, const Value& point) {
 
 std::string LiveRun::timeline_text() const {
   if (frames_ == 0) throw Error({}, "nothing was played yet");
-  std::string text = script_.yaml(exploring::Stage(scenario_));
+  const Program& program = graph().program;
+  const Schedule& rates = scenario_.schedule;
+  std::string text =
+      script_.yaml({program.inputs(), rates.frame_rate, rates.tick_rate, program.initial_values().slots});
   Warnings none;
   const Timeline timeline = load_timeline(parse_yaml(std::make_shared<SourceFile>(SourceFile{"the recording", text})),
                                           graph().program.inputs(), none);

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "bake/digest.h"
-#include "commands/explore/script.h"
 #include "commands/play/controls.h"
 #include "commands/report/run_columns.h"
+#include "project/scenario.h"
 #include "run/poser.h"
 #include "run/sequencer.h"
+#include "timeline/script.h"
 
 namespace posebake::play {
 
@@ -47,7 +48,7 @@ class LiveRun {
   Frame frame_;
   Rows pose_, pose_before_;
   Values inputs_;  // as they stand, with no trigger or request
-  exploring::Script script_;
+  Script script_;
   int64_t frames_ = 0;
   DigestSink digests_;
   std::string failure_;

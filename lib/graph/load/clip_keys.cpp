@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/map_with.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "graph/load/joints.h"
@@ -177,7 +178,7 @@ Value long_form(const Value& clip) {
 
 Value source_of(const Value& written) {
   if (written.is_map()) return Fields(written, source_keys).map();
-  return Value::map({{Value::scalar("file", written.place()), written}}, written.place());
+  return map_with("file", written);
 }
 
 Renames with_renames(Renames renames, const Value& more) {

@@ -1,15 +1,14 @@
-#include "commands/explore/script.h"
+#include "timeline/script.h"
 
 #include <fmt/core.h>
 
-#include "base/limits.h"
+#include <cmath>
+
 #include "base/text.h"
 #include "text/wording.h"
 
-namespace posebake::exploring {
+namespace posebake {
 namespace {
-
-constexpr double default_longest_seconds = 600;
 
 struct Keyframe {
   double time;
@@ -22,19 +21,19 @@ double written_time(const FrameRate& rate, int64_t tick) {
   return std::floor(rate.time_of(tick) * scale + 1e-6) / scale;
 }
 
-double written_duration(const Stage& stage, int64_t end) {
-  const FrameRate& frames = stage.rates.frame_rate;
-  const double last = std::ceil((stage.rates.tick_rate.time_of(end) - time_tolerance) * frames.per_second());
+double written_duration(const ScriptBasis& basis, int64_t end) {
+  const FrameRate& frames = basis.frame_rate;
+  const double last = std::ceil((basis.tick_rate.time_of(end) - time_tolerance) * frames.per_second());
   return written_time(frames, static_cast<int64_t>(last));
 }
 
-std::vector<Keyframe> keyframes_of(const Script& script, const Stage& stage, int index) {
-  const Input& input = stage.inputs[index];
-  const Vec3 start = Values{stage.start}.get(input.slot, input.type());
+std::vector<Keyframe> keyframes_of(const Script& script, const ScriptBasis& basis, int index) {
+  const Input& input = basis.inputs[index];
+  const Vec3 start = Values{basis.start}.get(input.slot, input.type());
   std::vector<Keyframe> keyframes;
   for (const Script::Key& key : script.keys) {
     if (key.input != index) continue;
-    double time = written_time(stage.rates.tick_rate, key.tick);
+    double time = written_time(basis.tick_rate, key.tick);
     if (keyframes.empty() && key.tick > 0 && !input.fires()) keyframes.push_back({0, start});
     if (script.ramp > 0 && !input.steps() && !keyframes.empty()) {
       const auto tidy = [](double seconds) { return std::round(seconds * 1e5) / 1e5; };
@@ -58,45 +57,16 @@ std::string written_value(const Input& input, const Vec3& value) {
 
 }  // namespace
 
-Stage::Stage(const Scenario& scenario)
-    : graph(*scenario.loaded->graph), inputs(graph.program.inputs()), rates(scenario.schedule) {
-  Values values = graph.program.initial_values();
-  TimelinePlayer(scenario.timeline).write(0, values);
-  start = values.slots;
-  held.resize(start.size());
-  for (const Curve& curve : scenario.timeline.curves) held[curve.slot] = true;
-  for (const Input& input : inputs) {
-    if (!input.fires() || start[input.slot] == input.fallback.x) continue;
-    throw Error(Place::of_file("--set"),
-                fmt::format("a timeline cannot hold the {} \"{}\" at {}", input.kind_name(), input.name,
-                            input.format({start[input.slot]})),
-                input.kind == Input::Kind::trigger ? "leave it out, or set it to false" : "leave it out");
-  }
-  last_tick = ticks_in(scenario.timeline.duration.value_or(default_longest_seconds));
-}
-
-int64_t Stage::ticks_in(double seconds) const {
-  const double ticks = std::ceil((seconds - time_tolerance) * rates.tick_rate.per_second());
-  return static_cast<int64_t>(std::clamp(ticks, 0.0, static_cast<double>(limits::frames)));
-}
-
-Player Stage::new_player(const Timeline* timeline) const {
-  Player player(graph, rates.tick_rate, timeline, {.reports = true, .idle_nodes = false});
-  const Values at_start{start};
-  for (const Input& input : inputs) player.set(input, at_start.get(input.slot, input.type()));
-  return player;
-}
-
 void Script::end_at(int64_t tick) {
   end = tick;
   std::erase_if(keys, [&](const Key& key) { return key.tick > tick; });
 }
 
-Timeline Script::timeline(const Stage& stage) const {
-  Timeline made{{}, written_duration(stage, end), stage.rates.frame_rate, stage.rates.tick_rate};
-  for (int index = 0; index < static_cast<int>(stage.inputs.size()); ++index) {
-    const Input& input = stage.inputs[index];
-    const std::vector<Keyframe> keyframes = keyframes_of(*this, stage, index);
+Timeline Script::timeline(const ScriptBasis& basis) const {
+  Timeline made{{}, written_duration(basis, end), basis.frame_rate, basis.tick_rate};
+  for (int index = 0; index < static_cast<int>(basis.inputs.size()); ++index) {
+    const Input& input = basis.inputs[index];
+    const std::vector<Keyframe> keyframes = keyframes_of(*this, basis, index);
     if (keyframes.empty()) continue;
     if (input.fires()) {
       Trigger& trigger = made.triggers.emplace_back(Trigger{input.slot, input.fallback.x});
@@ -112,11 +82,11 @@ Timeline Script::timeline(const Stage& stage) const {
   return made;
 }
 
-std::string Script::yaml(const Stage& stage) const {
+std::string Script::yaml(const ScriptBasis& basis) const {
   std::string curves, triggers, requests;
-  for (int index = 0; index < static_cast<int>(stage.inputs.size()); ++index) {
-    const Input& input = stage.inputs[index];
-    const std::vector<Keyframe> keyframes = keyframes_of(*this, stage, index);
+  for (int index = 0; index < static_cast<int>(basis.inputs.size()); ++index) {
+    const Input& input = basis.inputs[index];
+    const std::vector<Keyframe> keyframes = keyframes_of(*this, basis, index);
     if (keyframes.empty()) continue;
     const bool fires = input.kind == Input::Kind::trigger;
     std::vector<std::string> items;
@@ -130,12 +100,11 @@ std::string Script::yaml(const Stage& stage) const {
     if (!input.fires() && keyframes.size() == 1) list = written_value(input, keyframes[0].value);
     (fires ? triggers : input.fires() ? requests : curves) += fmt::format("  {}: {}\n", yaml_scalar(input.name), list);
   }
-  std::string text = fmt::format("fps: {}\n", rate_text(stage.rates.frame_rate));
-  if (stage.rates.tick_rate != stage.rates.frame_rate)
-    text += fmt::format("tick_rate: {}\n", rate_text(stage.rates.tick_rate));
-  text += fmt::format("duration: {}\n", written_duration(stage, end));
+  std::string text = fmt::format("fps: {}\n", rate_text(basis.frame_rate));
+  if (basis.tick_rate != basis.frame_rate) text += fmt::format("tick_rate: {}\n", rate_text(basis.tick_rate));
+  text += fmt::format("duration: {}\n", written_duration(basis, end));
   const auto section = [](const char* key, const std::string& lines) { return lines.empty() ? "" : key + lines; };
   return text + section("curves:\n", curves) + section("triggers:\n", triggers) + section("requests:\n", requests);
 }
 
-}  // namespace posebake::exploring
+}  // namespace posebake

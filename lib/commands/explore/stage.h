@@ -4,6 +4,7 @@
 
 #include "project/scenario.h"
 #include "run/player.h"
+#include "timeline/script.h"
 
 namespace posebake::exploring {
 
@@ -11,7 +12,7 @@ namespace posebake::exploring {
 using Setting = std::vector<double>;
 
 // What all the runs of one search share.
-struct Stage {
+struct Stage : ScriptBasis {
   // Inputs that the scenario holds stay as they are.
   explicit Stage(const Scenario& scenario);
 
@@ -19,29 +20,8 @@ struct Stage {
   Player new_player(const Timeline* timeline = nullptr) const;
 
   const Graph& graph;
-  const std::vector<Input>& inputs;
-  Schedule rates;
-  Setting start;
   std::vector<bool> held;  // by slot
   int64_t last_tick;       // of the longest timeline allowed
-};
-
-// A timeline as the search makes it: changes of inputs on whole ticks.
-struct Script {
-  struct Key {
-    int64_t tick;
-    int input;
-    Vec3 value;  // a trigger's key fires it
-  };
-
-  std::vector<Key> keys;  // in order of tick
-  int64_t end = 0;
-  double ramp = 0;  // seconds over which a number comes to its key; 0 is a step
-
-  void end_at(int64_t tick);
-  int64_t last_change() const { return keys.empty() ? 0 : keys.back().tick; }
-  Timeline timeline(const Stage& stage) const;
-  std::string yaml(const Stage& stage) const;
 };
 
 // Runs the control pass until `is_done(player)` after a tick. Returns that tick, or -1 if the timeline ends first.

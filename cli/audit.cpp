@@ -10,6 +10,7 @@
 #include "commands/retarget/sources.h"
 #include "formats/import.h"
 #include "formats/scene/source_space.h"
+#include "pipeline/summary.h"
 #include "project/input_survey.h"
 #include "running.h"
 #include "text/wording.h"
@@ -66,7 +67,43 @@ audit::Request audit_request_of(const Arguments& arguments) {
   return request;
 }
 
-// Standard output has one form, and each file another.
+// CI reads an old or an empty report as a pass. So this one is opened last, and says what stopped a run that fails.
+class JunitReport {
+ public:
+  explicit JunitReport(const Arguments& arguments) : name_(arguments.text("FILE")) {
+    if (!arguments.has("--junit")) return;
+    output_ = add_output(arguments, "--junit", "xml");
+    writer_ = audit::junit_writer([this](std::string_view text) { file_->write(text); });
+  }
+
+  void add(const audit::FileAudit& file) {
+    if (writer_) writer_->add(file);
+  }
+
+  void commit() {
+    if (!writer_) return;
+    file_ = std::make_unique<OutputFile>(run_files(), output_);
+    writer_->finish();
+    file_->commit();
+  }
+
+  void fail(const Error& error) const {
+    if (!writer_ || file_) return;
+    try {
+      write_file(run_files(), output_, junit_xml(results_of_error("audit", name_, error)));
+    } catch (const Error& unwritten) {
+      if (std::string_view(unwritten.what()) != error.what()) print_diagnostic(unwritten.diagnostic(), "error");
+    }
+  }
+
+ private:
+  std::string name_;
+  Output output_;
+  std::unique_ptr<audit::Writer> writer_;  // null if none is asked for
+  std::unique_ptr<OutputFile> file_;
+};
+
+// Standard output has one form, and each other file another.
 class AuditOutputs {
  public:
   explicit AuditOutputs(const Arguments& arguments) {
@@ -81,12 +118,12 @@ class AuditOutputs {
       if (arguments.has(option)) printed.emplace_back(option);
     }
     for (const auto& [option, extension, make] :
-         {Form{"--csv", "csv", audit::csv_writer}, Form{"--junit", "xml", audit::junit_writer},
-          Form{"--html", "html", audit::page_writer}}) {
+         {Form{"--csv", "csv", audit::csv_writer}, Form{"--html", "html", audit::page_writer}}) {
       if (!arguments.has(option)) continue;
       outputs.emplace_back(add_output(arguments, option, extension), make);
       if (is_standard_output(arguments.text(option))) printed.emplace_back(option);
     }
+    if (is_standard_output(arguments.text("--junit"))) printed.emplace_back("--junit");
     if (printed.size() > 1)
       throw Error({}, fmt::format("{} and {} both write to standard output", printed[0], printed[1]),
                   "remove one of them");
@@ -116,13 +153,14 @@ class AuditOutputs {
   std::vector<std::unique_ptr<audit::Writer>> writers_;
 };
 
-int run_audit(const Arguments& arguments) {
+int audit_and_report(const Arguments& arguments, JunitReport& junit) {
   const audit::Request request = audit_request_of(arguments);
   AuditOutputs outputs(arguments);
   int64_t clips = 0, errors = 0, warnings = 0, notes = 0;
   bool system_failed = false;
   audit::audit_files(request, [&](const audit::FileAudit& file) {
     outputs.add(file);
+    junit.add(file);
     clips += std::ssize(file.clips);
     system_failed = system_failed || file.system_failed;
     audit::for_each_finding(file, [&](const Finding& finding, const audit::ClipAudit*) {
@@ -136,10 +174,26 @@ int run_audit(const Arguments& arguments) {
     throw Error({}, request.takes.empty() ? "there is no take to audit" : "no take fits " + listed(request.takes),
                 "`posebake inspect FILE` lists a file's takes");
   }
+  junit.commit();
   print_status(fmt::format("{} in {}: {}, {}, {}", counted(clips, "clip"), counted(std::ssize(request.files), "file"),
                            counted(errors, "error"), counted(warnings, "warning"), counted(notes, "note")));
   if (errors > 0) return static_cast<int>(system_failed ? Fault::system : Fault::input);
   return warnings > 0 ? found_something : done;
+}
+
+int run_audit(const Arguments& arguments) {
+  JunitReport junit(arguments);
+  int status = done;
+  try {
+    on_threads(threads_of(arguments), [&] { status = audit_and_report(arguments, junit); });
+  } catch (const Error& error) {
+    junit.fail(error);
+    throw;
+  } catch (const std::exception& error) {
+    junit.fail(Error({}, error.what(), {}, Fault::system));
+    throw;
+  }
+  return status;
 }
 
 }  // namespace
@@ -164,7 +218,7 @@ Command audit_command() {
                   {"--html", "FILE", "also write a page that opens each clip at its worst frame"},
                   {"--threads", "N", "how many threads to use (default: one for each core)"}} +
               import_options(),
-          on_asked_threads<run_audit>};
+          run_audit};
 }
 
 }  // namespace posebake::cli

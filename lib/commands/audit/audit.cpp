@@ -9,6 +9,7 @@
 #include <map>
 #include <mutex>
 
+#include "commands/audit/globs.h"
 #include "commands/audit/joints.h"
 #include "commands/retarget/sources.h"
 #include "formats/import.h"
@@ -105,8 +106,9 @@ int64_t worst_frame_of(const Findings& findings) {
 
 class Auditor {
  public:
-  explicit Auditor(const Request& request)
+  Auditor(const Request& request, UnmatchedGlobs& globs)
       : request_(request),
+        globs_(globs),
         limits_(request.limits),
         wanted_(request.skeleton ? figures_.of(*request.skeleton, anatomy_hints_of(*request.skeleton)) : nullptr) {}
 
@@ -114,6 +116,7 @@ class Auditor {
     FileAudit file{request_.files[index].string()};
     try {
       const std::shared_ptr<const Scene> scene = import_scene(request_.files[index], request_.import);
+      globs_.try_on(*scene);
       for (const Diagnostic& warning : scene->import_warnings)
         limits_.raise(file.findings, with_code("load-warning", warning, file.path));
       if (scene->takes.empty()) {
@@ -172,11 +175,9 @@ class Auditor {
                     take,
                     limits_,
                     Place::of_file(scene.path.string()),
-                    {info.name.substr(info.name.rfind('|') + 1)},
+                    {scene, info},
                     rate,
                     measure_gait(figure.skeleton, figure.legs, take, 0, take.duration, rate)};
-    // A lone take is often called "Take 001" or "mixamo.com".
-    if (scene.takes.size() == 1) subject.names.push_back(scene.path.stem().string());
     for (const auto audit : {audit_channels, audit_loop, audit_feet}) audit(subject, clip);
     if (limits_.fps && clip.fingerprint && std::abs(fps / *limits_.fps - 1) > 5e-4) {
       subject.raise(clip, "frame-rate", fmt::format("has {:.5g} frames a second, not {:.5g}", fps, *limits_.fps),
@@ -191,6 +192,7 @@ class Auditor {
   }
 
   const Request& request_;
+  UnmatchedGlobs& globs_;
   const Limits& limits_;
   RecentFigures figures_;
   std::shared_ptr<const Figure> wanted_;
@@ -199,7 +201,9 @@ class Auditor {
 }  // namespace
 
 void audit_files(const Request& request, const std::function<void(const FileAudit&)>& take) {
-  Auditor auditor(request);
+  UnmatchedGlobs globs(request);
+  Auditor auditor(request, globs);
+  bool has_clips = false, has_errors = false;
   EarlierClips earlier;
   size_t next = 0;
   const auto count = [&](tbb::flow_control& flow) {
@@ -212,12 +216,17 @@ void audit_files(const Request& request, const std::function<void(const FileAudi
   };
   const auto hand_over = [&](FileAudit file) {
     for (ClipAudit& clip : file.clips) earlier.add(request.limits, file.path, clip);
+    has_clips = has_clips || !file.clips.empty();
+    has_errors = has_errors || std::ranges::count(file.findings, Severity::error, &Finding::severity) > 0;
     take(file);
   };
   tbb::parallel_pipeline(2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
                          tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, count) &
                              tbb::make_filter<size_t, FileAudit>(tbb::filter_mode::parallel, measure) &
                              tbb::make_filter<FileAudit, void>(tbb::filter_mode::serial_in_order, hand_over));
+  // A file that did not load may have had the take, and a run with no clip at all is the caller's to refuse.
+  if (has_errors || !has_clips) return;
+  for (const FileAudit& unmatched : globs.findings()) take(unmatched);
 }
 
 }  // namespace posebake::audit

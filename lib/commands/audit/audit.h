@@ -18,7 +18,8 @@ struct Request {
 };
 
 // Works on several files at once, and hands them to `take` one at a time, in order. A file that does not load is a
-// finding. Nothing is kept of a file but its clips' names and fingerprints.
+// finding. Nothing is kept of a file but its clips' names and fingerprints. Globs that fit no take come last, as the
+// findings of the option or file that has them.
 void audit_files(const Request& request, const std::function<void(const FileAudit&)>& take);
 
 }  // namespace posebake::audit

@@ -118,8 +118,25 @@ class ChannelAudit {
     return false;
   }
 
+  // Two negative scales are also a half turn. So where a scale passes through zero, the rotation may turn over while
+  // the joint's scaled axes move on as they did.
+  bool scale_undoes_turn(int joint, int64_t frame) const {
+    const JointTracks& tracks = subject_.take.joints[joint];
+    if (tracks.scale.constant() || steps_[frame] <= flip_chord_) return false;
+    const auto axes_at = [&](int64_t at) {
+      const double time = time_of(std::clamp<int64_t>(at, 0, std::ssize(steps_)));
+      return to_affine({{}, to_quat(tracks.rotation.at(time)), to_vec3(tracks.scale.at(time))});
+    };
+    const auto step_from = [&](int64_t at) {
+      const Affine a = axes_at(at), b = axes_at(at + 1);
+      return std::max({length(a.x - b.x), length(a.y - b.y), length(a.z - b.z)});
+    };
+    // The lesser of its neighbours, since one frame that is out of line has a large step to each side.
+    return step_from(frame) <= 2 * std::min(step_from(frame - 1), step_from(frame + 1)) + 1e-4;
+  }
+
   // The latest channel's largest.
-  std::optional<Jump> find_jump(int joint, double least) const {
+  std::optional<Jump> find_jump(int joint, double least, bool is_rotation) const {
     const auto step = [&](int64_t i) { return i >= 0 && i < std::ssize(steps_) ? steps_[i] : 0; };
     std::optional<Jump> found;
     for (int64_t i = 0; i < std::ssize(steps_) && steps_.size() > 2; ++i) {
@@ -128,7 +145,8 @@ class ChannelAudit {
       const double detour =
           i + 1 < std::ssize(steps_) ? (steps_[i] + steps_[i + 1] - chord(values_[i], values_[i + 2])) / 2 : 0;
       const bool is_stray = detour > least && detour > 2 * std::max(step(i - 1), step(i + 2));
-      if ((is_step || is_stray) && !is_hidden(joint, i) && !is_hidden(joint, i + 1)) found = Jump{{i, i + 1}, is_stray};
+      if ((!is_step && !is_stray) || is_hidden(joint, i) || is_hidden(joint, i + 1)) continue;
+      if (!is_rotation || !scale_undoes_turn(joint, i)) found = Jump{{i, i + 1}, is_stray};
     }
     return found;
   }
@@ -141,7 +159,7 @@ class ChannelAudit {
       return sign_flips_.consider(joint, {subject_.frame_at(track.times[key - 1]), subject_.frame_at(track.times[key])},
                                   1);
     }
-    const std::optional<Jump> jump = find_jump(joint, least_chord_);
+    const std::optional<Jump> jump = find_jump(joint, least_chord_, true);
     if (!jump) return;
     const double degrees = angle_between(to_quat(values_[jump->frames.first]), to_quat(values_[jump->frames.last]));
     const Legs& legs = subject_.figure.legs;
@@ -152,7 +170,7 @@ class ChannelAudit {
 
   void find_shifts(int joint, const Track& track, double unit) {
     if (track.interpolation == Interpolation::step || unit == 0) return;
-    if (const auto jump = find_jump(joint, subject_.limits.pop_metres.value_or(0.04 * subject_.size()) / unit))
+    if (const auto jump = find_jump(joint, subject_.limits.pop_metres.value_or(0.04 * subject_.size()) / unit, false))
       shifts_.consider(joint, jump->frames, steps_[jump->frames.first] * unit);
   }
 
@@ -191,6 +209,7 @@ class ChannelAudit {
   }
 
   const Subject& subject_;
+  const double flip_chord_ = 2 * math::sin(flip_degrees / 4);
   const double least_chord_ = 2 * math::sin(std::min(subject_.limits.pop_degrees.value_or(25), flip_degrees) / 4);
   std::vector<Track::Value> values_;  // of the latest channel, on each frame
   std::vector<double> steps_;         // between them

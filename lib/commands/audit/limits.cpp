@@ -20,14 +20,15 @@ constexpr FindingKind audit_kinds[] = {
     {"extra-joint", Severity::warning, false, "A file has a joint that the skeleton lacks."},
     {"wrong-size", Severity::warning, false, "A file's bones are longer or shorter than the skeleton's."},
     {"duplicate-clip", Severity::warning, false, "A clip has the same motion as an earlier one."},
+    {"unmatched-glob", Severity::warning, false, "A name or glob of takes fits none."},
     {"no-takes", Severity::note, false, "A file has no animation.", true},
     {"load-warning", Severity::note, false, "Loading a file gave a warning.", true},
     {"bad-input", Severity::error, false, "A file or a take does not load."}};
 
-std::vector<std::string> texts_of(const Value& list) {
-  std::vector<std::string> texts;
-  for (const Value& item : list.one_or_more()) texts.push_back(item.text());
-  return texts;
+std::vector<Value> globs_of(const Value& list) {
+  std::vector<Value> globs;
+  for (const Value& item : list.one_or_more()) globs.push_back(Value::scalar(item.text(), item.place()));
+  return globs;
 }
 
 }  // namespace
@@ -65,8 +66,8 @@ Limits::Limits(const Value& written) {
   pop_metres = limit("pop_millimetres", 0.001);
   pop_degrees = limit("pop_degrees", 1);
   scale_change = limit("scale_percent", 0.01).value_or(scale_change);
-  loops = texts_of(fields["loops"]);
-  one_shots = texts_of(fields["one_shots"]);
+  loops = globs_of(fields["loops"]);
+  one_shots = globs_of(fields["one_shots"]);
   strict = fields.flag("strict", false);
   for (const Value& code : fields["silence"].one_or_more()) silence(code);
 }

@@ -23,7 +23,7 @@ struct Limits {
   std::optional<double> floor_metres;
   std::optional<double> pop_metres, pop_degrees;
   double scale_change = 0.01;
-  std::vector<std::string> loops, one_shots;  // globs
+  std::vector<Value> loops, one_shots;  // globs
   std::vector<std::string> silenced;
   bool strict = false;
 

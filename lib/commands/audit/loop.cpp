@@ -1,8 +1,5 @@
 #include <fmt/core.h>
 
-#include <filesystem>
-
-#include "base/text.h"
 #include "base/time.h"
 #include "commands/audit/subject.h"
 #include "math/facing.h"
@@ -121,22 +118,18 @@ class LoopAudit {
   }
 
  private:
-  bool fits_any(const std::vector<std::string>& globs) const {
-    const std::string file = std::filesystem::path(subject_.place.file_name()).filename().string();
-    return std::ranges::any_of(globs, [&](const std::string& glob) {
-      const auto fits = [&](const std::string& name) { return matches_glob(glob, name); };
-      return fits(clip_.take) || fits(file) || std::ranges::any_of(subject_.names, fits);
-    });
+  bool fits_any(const std::vector<Value>& globs) const {
+    return std::ranges::any_of(globs, [&](const Value& glob) { return subject_.names.fit(glob.text()); });
   }
 
   bool name_has(const TakeWords& words) const {
-    return std::ranges::any_of(subject_.names,
+    return std::ranges::any_of(subject_.names.telling,
                                [&](const auto& name) { return words_among(words_in(name), words) > 0; });
   }
 
   bool is_named_as_gait() const {
     const auto is_gait = [](const std::string& name) { return names_a_gait(words_in(name)); };
-    return std::ranges::any_of(subject_.names, is_gait) && !name_has(passage_words) &&
+    return std::ranges::any_of(subject_.names.telling, is_gait) && !name_has(passage_words) &&
            (clip_.duration < longest_cycle || !subject_.gait.contacts.feet_take_turns);
   }
 

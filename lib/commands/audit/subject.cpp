@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "rig/loop_closing.h"
 
 namespace posebake::audit {
@@ -10,6 +11,17 @@ Figure::Figure(const Skeleton& of, const HumanoidHints& hints) : skeleton(of), l
   const std::vector<ModelJoint> rest = to_model_space(of, of.rest_pose());
   units.reserve(rest.size());
   for (const Joint& joint : of.joints) units.push_back(joint.parent < 0 ? 1 : largest_part(rest[joint.parent].scale));
+}
+
+ClipNames::ClipNames(const Scene& scene, const TakeInfo& of)
+    : telling{of.name.substr(of.name.rfind('|') + 1)}, take(of.name), file(scene.path.filename().string()) {
+  // A lone take is often called "Take 001" or "mixamo.com".
+  if (scene.takes.size() == 1) telling.push_back(scene.path.stem().string());
+}
+
+bool ClipNames::fit(std::string_view glob) const {
+  const auto fits = [&](const std::string& name) { return matches_glob(glob, name); };
+  return fits(take) || fits(file) || std::ranges::any_of(telling, fits);
 }
 
 void Subject::raise(ClipAudit& clip, Code code, std::string_view message, std::string remedy,

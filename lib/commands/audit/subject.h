@@ -2,6 +2,7 @@
 
 #include "commands/audit/limits.h"
 #include "commands/audit/results.h"
+#include "formats/scene/scene.h"
 
 namespace posebake::audit {
 
@@ -17,14 +18,25 @@ struct Figure {
   std::vector<double> units;  // metres in one unit of each joint's translation
 };
 
+// What a take goes by.
+struct ClipNames {
+  ClipNames(const Scene& scene, const TakeInfo& of);
+
+  // Whether a glob of `loops` or `one_shots` means it.
+  bool fit(std::string_view glob) const;
+
+  std::vector<std::string> telling;  // the take's last part, and its file's stem if that has no other take
+  std::string take, file;
+};
+
 // One clip under audit.
 struct Subject {
   const Figure& figure;
   const Take& take;
   const Limits& limits;
   Place place;
-  std::vector<std::string> names;  // the take's, and its file's if that has no other
-  double rate;                     // at which it is sampled and its frames are counted
+  ClipNames names;
+  double rate;  // at which it is sampled and its frames are counted
   Gait gait;
 
   double size() const { return figure.legs.stature.size; }

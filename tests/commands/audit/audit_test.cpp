@@ -221,4 +221,38 @@ TEST_CASE("the manual has every code and limit of an audit") {
   for (const Key& key : audit::limit_keys.own) CHECK(page.find(fmt::format("`{}`", key.name)) != page.npos);
 }
 
+TEST_CASE("a glob that fits no take is a finding, though others do") {
+  const Drop drop;
+  drop.deliver("a.glb", {"idle"}, "idle");
+  drop.deliver("b.glb", {"walk"}, "walk");
+  CHECK(drop.run({"--take", "idle", "--limit", "loops=[walk, a.glb]"}).status == 0);
+  CHECK(drop.run({"--take", "idle", "--take", "wlak", "--junit", "a.xml"}).status == 1);
+  CHECK(says(contents(drop / "a.xml"), "[unmatched-glob]"));
+  drop.write("limits.yaml", "loops:\n  - idle\n  - wlak*\n");
+  const Finished done = drop.run({"--limits", "limits.yaml"});
+  CHECK(done.status == 1);
+  CHECK(says(done.out, "limits.yaml:3:5: warning: the name \"wlak*\""));
+  CHECK(drop.run({"--limits", "limits.yaml", "--silence", "unmatched-glob"}).status == 0);
+}
+
+TEST_CASE("a run that stops before any clip leaves a JUnit report that fails") {
+  const Drop drop;
+  drop.deliver("a.glb", {"idle"});
+  REQUIRE(drop.run({"--junit", "a.xml"}).status == 0);
+  const char* mistake = GENERATE("--take=none", "--limits=gone.yaml", "--skeleton=gone.fbx", "--threads=many");
+  CHECK(drop.run({"--junit", "a.xml", mistake}).status == 2);
+  CHECK(says(contents(drop / "a.xml"), "errors=\"1\""));
+}
+
+TEST_CASE("a half turn that stands for two scales passing through zero is no flip") {
+  const bool scale_passes_zero = GENERATE(false, true);
+  const Drop drop;
+  drop.deliver("a.glb", {"walk", [&](int frame, Pose& pose) {
+                           const double scale = scale_passes_zero ? std::abs(frame - 14.5) / 15 : 1 + frame / 100.0;
+                           pose[joint("hand_l")].scale = {1, scale, scale};
+                           turning("hand_l", 180, 15, 99)(frame, pose);
+                         }});
+  CHECK(warnings_in(drop.audit()).contains("a.glb: flip") == !scale_passes_zero);
+}
+
 }  // namespace posebake::test

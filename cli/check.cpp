@@ -25,11 +25,18 @@ FindingsFormat findings_format_of(const Arguments& arguments) {
                                     : FindingsFormat::text;
 }
 
+struct CheckArguments : Arguments {
+  std::shared_ptr<const SourceFile> timeline_text = {};  // if it was read to tell it from a graph
+};
+
 // Of the files that were given, the last is the timeline unless it is a graph, a folder, or the only one.
-Arguments with_timeline_apart(Arguments arguments) {
+CheckArguments with_timeline_apart(const Arguments& given) {
+  CheckArguments arguments{given};
+  std::shared_ptr<const SourceFile> text;
   std::vector<std::string>& files = arguments.given["GRAPH"];
   std::error_code unknown;
-  if (files.size() > 1 && !std::filesystem::is_directory(files.back(), unknown) && !is_graph_file(files.back())) {
+  if (files.size() > 1 && !std::filesystem::is_directory(files.back(), unknown) && !is_graph_file(files.back(), text)) {
+    arguments.timeline_text = text;
     arguments.given["TIMELINE"] = {files.back()};
     files.pop_back();
   }
@@ -51,7 +58,7 @@ Paths graphs_to_check(const Arguments& arguments, const Importing& importing) {
 }
 
 // Adds to `findings` as it goes, so that those of the graph are kept if the run stops.
-void gather_findings(const std::filesystem::path& path, Importing& importing, const Arguments& arguments,
+void gather_findings(const std::filesystem::path& path, Importing& importing, const CheckArguments& arguments,
                      Findings& findings) {
   const std::shared_ptr<const LoadedGraph> loaded = graph_at(path, importing, arguments, true);
   const Graph& graph = *loaded->graph;
@@ -59,7 +66,9 @@ void gather_findings(const std::filesystem::path& path, Importing& importing, co
   findings = merged(findings, warning_findings(graph, loaded->missing));
   // The rest of the graph is left out on purpose.
   if (arguments.has("--output")) std::erase_if(findings, [](const Finding& f) { return f.code == "unused-node"; });
-  const Scenario scenario(loaded, request_of(arguments));
+  ScenarioRequest request = request_of(arguments);
+  request.timeline_text = arguments.timeline_text;
+  const Scenario scenario(loaded, request);
   if (!has_length(arguments)) return;
   findings = merged(findings, warning_findings(graph, scenario.warnings));
   ProgressBar progress("frames");
@@ -105,7 +114,7 @@ class FindingsOfAll {
 };
 
 int run_check(const Arguments& given) {
-  const Arguments arguments = with_timeline_apart(given);
+  const CheckArguments arguments = with_timeline_apart(given);
   const FindingsFormat format = findings_format_of(arguments);
   Importing importing(search_paths_of(arguments), import_options_of(arguments));
   const Paths graphs = graphs_to_check(arguments, importing);

@@ -54,7 +54,8 @@ Results run_and_print_jobs(const Arguments& arguments,
     print_diagnostic(diagnostic, label);
   };
   options.on_job = [&](const JobResult& job, size_t finished, size_t of) {
-    const std::string text = job_text(job);
+    // That error was printed once, and the summary names its jobs.
+    const std::string text = job.blames_option ? std::string() : job_text(job);
     if (text.empty()) return progress->show(static_cast<int64_t>(finished), static_cast<int64_t>(of));
     progress.emplace("jobs");
     print_for_people(arguments, text);

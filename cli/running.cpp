@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "base/map_with.h"
 #include "base/text.h"
 #include "formats/scene/source_space.h"
 #include "platform/machine.h"
@@ -105,8 +106,7 @@ GraphChanges graph_changes_of(const Arguments& arguments) {
   for (const char* option : {"--skeleton", "--silence"}) {
     const Place place = Place::of_file(option);
     for (const std::string& text : arguments.all(option))
-      changes.keys =
-          laid_over(changes.keys, Value::map({{Value::scalar(option + 2, place), Value::scalar(text, place)}}, place));
+      changes.keys = laid_over(changes.keys, map_with(option + 2, Value::scalar(text, place)));
   }
   return changes;
 }
@@ -114,7 +114,7 @@ GraphChanges graph_changes_of(const Arguments& arguments) {
 std::shared_ptr<const LoadedGraph> graph_at(const std::filesystem::path& graph, Importing& importing,
                                             const Arguments& arguments, bool logic_will_do) {
   GraphChanges changes = graph_changes_of(arguments);
-  changes.constants = constants_among(settings_of(arguments), graph, importing);
+  changes.constants = constants_among(settings_of(arguments), graph, importing, changes.keys);
   changes.logic_will_do = logic_will_do;
   return std::make_shared<LoadedGraph>(load_graph(graph, importing, changes));
 }

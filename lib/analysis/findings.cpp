@@ -26,6 +26,7 @@ constexpr FindingKind every_kind[] = {
     {"waits-for-a-loop", Severity::warning, false, "A transition waits for the end of a clip that loops."},
     {"filter-names-no-bone", Severity::warning, false, "A filter names a bone that no track has, or nothing."},
     {"missing-clip", Severity::warning, false, "A node names a clip that is not there."},
+    {"damaged-import", Severity::warning, false, "An engine's import settings are broken, empty or cut short."},
     {"loop-pause", Severity::note, false, "A loop holds still before its first key.", true},
     {"order-dependent-blend", Severity::note, false,
      "Samples turn a joint so far apart that their order decides the blend.", true},

@@ -19,8 +19,13 @@ std::vector<Engine> with_node_types_added(std::vector<Engine> engines) {
 
 const std::vector<Engine>& all_engines() {
   static const std::vector<Engine> engines = with_node_types_added({
-      {"Godot", {".tscn", ".scn"}, read_godot_graph, godot_node_types(), godot_graphs_in},
-      {"Unity", {".controller", ".overridecontroller"}, read_unity_graph, unity_node_types()},
+      {"Godot", {".tscn", ".scn"}, read_godot_graph, godot_node_types(), godot_files_behind, {}, godot_graphs_in},
+      {"Unity",
+       {".controller", ".overridecontroller"},
+       read_unity_graph,
+       unity_node_types(),
+       unity_files_behind,
+       {".prefab"}},
   });
   return engines;
 }
@@ -33,6 +38,16 @@ const Engine* engine_of(const std::filesystem::path& file) {
     if (std::ranges::count(engine.extensions, extension) > 0) return &engine;
   }
   return nullptr;
+}
+
+Paths files_behind(const EngineRequest& request) {
+  const std::string extension = lower_case(request.file.extension().string());
+  for (const Engine& engine : all_engines()) {
+    if (engine_of(request.file) != &engine && std::ranges::count(engine.character_extensions, extension) == 0) continue;
+    const auto find = [&] { return std::make_shared<const Paths>(engine.files_behind(request)); };
+    return *(request.once ? std::static_pointer_cast<const Paths>(request.once(request.file.string(), find)) : find());
+  }
+  return {};
 }
 
 GraphAddress::GraphAddress(std::string_view written) : file(written) {

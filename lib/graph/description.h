@@ -116,6 +116,16 @@ struct NodeDescription {
   std::string pop_remedy =
       "give the change a `duration` or a `blend_in`, or smooth the value that steps with interp_to";
 
+  // Where its clips have none of our keys to set, as an engine's have not.
+  struct ClipRemedies {
+    const char* seam;      // for a loop that jumps
+    const char* settings;  // where a clip is trimmed
+  };
+  static constexpr ClipRemedies of_imported_clips{
+      "if it travels, make that root motion; else turn its loop off, or end it in the pose that it starts in",
+      "the import settings"};
+  const ClipRemedies* clip_remedies = nullptr;
+
   // What is wrong with it as it was written, for `check` to report under each one's code.
   std::vector<Diagnostic> faults;
 

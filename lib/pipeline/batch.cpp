@@ -57,14 +57,15 @@ JobResult run_job_into_folder(RunningJob& job, const Manifest& manifest, const B
 }  // namespace
 
 Results run_batch(const Manifest& manifest, const BatchOptions& batch, const RunnerOptions& options, RunFiles& files) {
-  survey_manifest(files, manifest, options.search_paths, options.importing);
+  const Importing surveying(options.search_paths, options.importing);
+  survey_manifest(files, manifest, surveying);
   add_outputs_of_jobs(manifest, batch.out, files);
   files.check_outputs();
   if (!batch.dry_run) {
     tidy_folder(manifest, batch.out, files);
     tidy_folder(manifest, batch.out / stamps_folder, files);
   }
-  BatchCache cache(manifest, options, files, batch.dry_run);
+  BatchCache cache(manifest, options, surveying, files, batch.dry_run);
   Results results = run_jobs(manifest, options,
                              [&](RunningJob& job) { return run_job_into_folder(job, manifest, batch, cache, files); });
   results.command = "batch";

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/hasher.h"
+#include "base/map_with.h"
 #include "base/text.h"
-#include "engines/engines.h"
 #include "pipeline/golden.h"
 #include "platform/folders.h"
 #include "project/input_survey.h"
@@ -72,6 +72,13 @@ Stamp::Digests BatchCache::settings_of(const RunningJob& job, const JobFiles& wr
   return settings;
 }
 
+// As a stamp has it.
+std::string BatchCache::name_of(const std::filesystem::path& file) const {
+  return portable_path(manifest_.folder(), file).generic_string();
+}
+
+bool BatchCache::is_there(const std::string& name) const { return !file_identity(manifest_.folder() / name).empty(); }
+
 // A file that was written during the batch may have been imported before that and be read here after.
 std::string BatchCache::input_digest(const std::string& name) {
   return *input_digests_.get(name, [&] {
@@ -90,7 +97,7 @@ std::string BatchCache::written_digest(const std::filesystem::path& path) {
 Stamp::Digests BatchCache::input_digests_of(RunningJob& job, const JobFiles& written) {
   Stamp::Digests inputs;
   for (const std::filesystem::path& file : inputs_of(job, written.settings)) {
-    const std::string name = portable_path(manifest_.folder(), file).generic_string();
+    const std::string name = name_of(file);
     inputs[name] = input_digest(name);
   }
   return inputs;
@@ -98,16 +105,20 @@ Stamp::Digests BatchCache::input_digests_of(RunningJob& job, const JobFiles& wri
 
 std::string BatchCache::digest_of_sources(const Value& keys) {
   Hasher hasher;
-  for (const std::filesystem::path& file : sources_named_by(keys, options_.search_paths))
-    hasher.add(input_digest(portable_path(manifest_.folder(), file).generic_string()));
+  const Paths sources = sources_named_by(keys, options_.search_paths);
+  for (const std::filesystem::path& file : sources) hasher.add(input_digest(name_of(file)));
+  // An engine finds files by searching, so what is found counts too, such as a second prefab.
+  for (const std::filesystem::path& file : files_behind(sources, surveying_)) {
+    if (const std::string name = name_of(file); is_there(name)) hasher.add(name);
+  }
   return hasher.wide_hex();
 }
 
-// Of every scene file that the job's graph and its `clips` name.
+// Of every scene file that the job's graph, its `clips` and its `skeleton` name.
 std::string BatchCache::named_files_digest(const RunningJob& job) {
   std::string digests;
-  for (const char* key : {"graph", "clips"}) {
-    const Value keys = Value::map({{Value::scalar(key, {}), job.keys[key]}}, {});
+  for (const char* key : {"graph", "clips", "skeleton"}) {
+    const Value keys = map_with(key, job.keys[key]);
     digests += *source_digests_.get(canonical_text(keys),
                                     [&] { return std::make_shared<std::string>(digest_of_sources(keys)); });
   }
@@ -128,7 +139,8 @@ std::vector<std::string> BatchCache::changed_inputs(RunningJob& job, const JobFi
   std::vector<std::string> changed = changed_names(stamp.inputs, inputs);
   if (!changed.empty()) return changed;
   others_changed = !stamp.curves.empty() && stamp.named_files != named_files_digest(job);
-  if (others_changed || stamp.may_gain_inputs || !options_.search_paths.empty())
+  const bool has_appeared = std::ranges::any_of(stamp.absent, [&](const std::string& name) { return is_there(name); });
+  if (others_changed || has_appeared || stamp.may_gain_inputs || !options_.search_paths.empty())
     changed = changed_names(stamp.inputs, input_digests_of(job, written));
   if (changed.empty() && others_changed && stamp.curves != curves_digest(job)) changed = {"the rig's curves"};
   return changed;
@@ -168,11 +180,9 @@ Stamp BatchCache::stamp_of(RunningJob& job, const JobFiles& written) {
   Stamp stamp{settings_of(job, written), input_digests_of(job, written)};
   stamp.named_files = named_files_digest(job);
   stamp.curves = curves_digest(job);
-  // An engine writes a model's import settings only when it next opens the project.
-  const auto is_an_engines = [](const std::filesystem::path& file) { return engine_of(file) != nullptr; };
-  stamp.may_gain_inputs = std::ranges::any_of(job.scenario().loaded->files, is_an_engines) ||
-                          !options_.search_paths.empty() ||
-                          (written.settings.with_mesh && !job.model().warnings.empty());
+  for (const std::filesystem::path& file : job.scenario().loaded->absent) stamp.absent.insert(name_of(file));
+  stamp.may_gain_inputs =
+      !options_.search_paths.empty() || (written.settings.with_mesh && !job.model().warnings.empty());
   return stamp;
 }
 

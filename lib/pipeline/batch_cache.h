@@ -8,11 +8,13 @@ namespace posebake {
 // Tells by the stamps of earlier bakes which jobs need none. Safe to use from several threads.
 class BatchCache {
  public:
-  // `shared_settings` count for every job. With `read_only`, no stamp is brought up to date.
-  BatchCache(const Manifest& manifest, const RunnerOptions& options, RunFiles& files, bool read_only,
-             Stamp::Digests shared_settings = {})
+  // `surveying` is what the manifest was surveyed with. `shared_settings` count for every job. With `read_only`, no
+  // stamp is brought up to date.
+  BatchCache(const Manifest& manifest, const RunnerOptions& options, const Importing& surveying, RunFiles& files,
+             bool read_only, Stamp::Digests shared_settings = {})
       : manifest_(manifest),
         options_(options),
+        surveying_(surveying),
         files_(files),
         read_only_(read_only),
         shared_settings_(std::move(shared_settings)) {}
@@ -30,6 +32,8 @@ class BatchCache {
 
  private:
   Stamp::Digests settings_of(const RunningJob& job, const JobFiles& written) const;
+  std::string name_of(const std::filesystem::path& file) const;
+  bool is_there(const std::string& name) const;
   std::string input_digest(const std::string& name);
   std::string written_digest(const std::filesystem::path& path);
   Stamp::Digests input_digests_of(RunningJob& job, const JobFiles& written);
@@ -40,6 +44,7 @@ class BatchCache {
 
   const Manifest& manifest_;
   const RunnerOptions& options_;
+  const Importing& surveying_;
   RunFiles& files_;
   const bool read_only_;
   const Stamp::Digests shared_settings_;

@@ -53,10 +53,11 @@ class OneFileBatch {
         options_(options),
         files_(files),
         output_{batch.out, "--into", format_names[static_cast<size_t>(format)]},
-        cache_(manifest, options, files, batch.dry_run, {{"the list of takes", plan_takes()}}) {}
+        surveying_(options.search_paths, options.importing),
+        cache_(manifest, options, surveying_, files, batch.dry_run, {{"the list of takes", plan_takes()}}) {}
 
   Results run(std::optional<ExportReport>& report) {
-    survey_manifest(files_, manifest_, options_.search_paths, options_.importing);
+    survey_manifest(files_, manifest_, surveying_);
     add_outputs();
     files_.check_outputs();
     if (!batch_.force) refuse_foreign_scene(output_);
@@ -248,6 +249,7 @@ class OneFileBatch {
   const Output output_;
   std::vector<PlannedTake> takes_;  // in the manifest's order
   std::map<std::string, size_t> take_of_job_;
+  const Importing surveying_;
   BatchCache cache_;
   Skeleton skeleton_;
   std::optional<Model> model_;

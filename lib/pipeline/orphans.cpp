@@ -48,7 +48,7 @@ class OrphanSearch {
     try {
       const Manifest other(path, options_.search_paths);
       if (!other.names_all_jobs() && has_orphan_in(other.goldens())) doubt = unknown;
-      survey_manifest(theirs, other, options_.search_paths, options_.importing);
+      survey_manifest(theirs, other, Importing(options_.search_paths, options_.importing));
       for (const Job& job : other.jobs()) theirs.add_inputs(goldens_of(other, job));
     } catch (const Error&) {
       if (has_orphan_in(goldens_folder_in_text(path))) doubt = unknown;

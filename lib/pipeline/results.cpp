@@ -71,6 +71,7 @@ JobResult failed_job(const Diagnostic& error, Fault fault) {
   JobResult result{fault == Fault::input ? Outcome::bad_input : Outcome::system_fault,
                    {fmt::format("{}: {}", error.place.to_string(), error.message)}};
   result.causes = result.lines;
+  result.blames_option = fault == Fault::input && (!error.place.file || error.place.file_name().starts_with("--"));
   for (const std::string_view line : split(error.remedy, '\n')) {
     if (!line.empty()) result.remedy.emplace_back(line);
   }

@@ -22,6 +22,7 @@ struct JobResult {
   size_t index = 0;                      // among the manifest's jobs
   std::vector<std::string> remedy;       // for bad input or a system fault
   std::vector<std::string> causes = {};  // of a failure: each could be the one, and other jobs may share it
+  bool blames_option = false;            // it failed for what the command line says; not kept in a file
 
   bool failed() const { return outcome >= Outcome::missing; }
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engines/engines.h"
 #include "platform/folders.h"
 
 namespace posebake {
@@ -31,7 +32,10 @@ std::shared_ptr<const LoadedGraph> Sources::graph(const std::filesystem::path& p
   return loaded;
 }
 
+// This is asked of every job, also of one that is unchanged and is never loaded. So all share one outline, without
+// their keys, and an engine's own graph, which has no constants, is not read.
 Value Sources::constants_among(std::span<const Value::Entry> set, const std::filesystem::path& graph) {
+  if (engine_of(GraphAddress(graph.string()).file) != nullptr) return {};
   return posebake::constants_among(set, graph, current()->importing);
 }
 

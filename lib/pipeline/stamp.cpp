@@ -34,6 +34,8 @@ std::optional<Stamp> read_stamp(const std::filesystem::path& path) {
     } else if (words[0] == "curves") {
       stamp.curves = digest;
       stamp.named_files = name;
+    } else if (words[0] == "absent") {
+      stamp.absent.insert(name);
     } else if (words[0] == "inputs") {
       stamp.may_gain_inputs = true;
     } else {
@@ -49,6 +51,7 @@ std::string stamp_text(const Stamp& stamp) {
   for (const auto& [name, digest] : stamp.inputs) text += fmt::format("\ninput {} {}", digest, name);
   for (const auto& [role, digest] : stamp.companions) text += fmt::format("\nwith {} {}", digest, role);
   if (!stamp.curves.empty()) text += fmt::format("\ncurves {} {}", stamp.curves, stamp.named_files);
+  for (const std::string& name : stamp.absent) text += fmt::format("\nabsent - {}", name);
   if (stamp.may_gain_inputs) text += "\ninputs may appear";
   return text.append(stamp_end);
 }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 namespace posebake {
@@ -23,7 +24,11 @@ struct Stamp {
   std::string named_files;
   std::string curves;
 
-  // A file that did not exist could now be read: a missing texture, or one that hides another on a search path.
+  // Looked for in vain, such as a model's import settings, which an engine writes when it next opens the project.
+  std::set<std::string> absent = {};
+
+  // Some other file that did not exist could now be read: a missing texture, or one that hides another on a search
+  // path.
   bool may_gain_inputs = false;
 };
 

@@ -188,7 +188,7 @@ class Verifier {
 
 Results run_verify(const Manifest& manifest, const VerifyOptions& verify, const RunnerOptions& options,
                    RunFiles& files) {
-  survey_manifest(files, manifest, options.search_paths, options.importing);
+  survey_manifest(files, manifest, Importing(options.search_paths, options.importing));
   for (const Job& job : manifest.jobs()) {
     for (const std::filesystem::path& golden : goldens_of(manifest, job)) files.add_output(golden_output(golden));
   }

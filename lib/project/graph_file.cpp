@@ -6,7 +6,6 @@
 #include <set>
 
 #include "base/text.h"
-#include "engines/engines.h"
 #include "project/file_assets.h"
 #include "project/includes.h"
 
@@ -51,6 +50,7 @@ class GraphLoader {
   LoadedGraph load(const Value& document) {
     loaded_.warnings = outline_.engine().warnings;
     loaded_.missing = outline_.engine().missing;
+    loaded_.absent = outline_.engine().absent;
     loaded_.graph =
         build_graph(with_new_constants(document, changes_.constants), changes_.output, assets_, loaded_.warnings);
     check_changed_clips(changes_.keys, outline_, *loaded_.graph);
@@ -73,7 +73,7 @@ class GraphLoader {
   Paths after_text_files(const Paths& scene_files) const {
     Paths files = outline_.text_files();
     files.insert(files.end(), scene_files.begin(), scene_files.end());
-    return files;
+    return without_repeats(std::move(files));
   }
 
   const GraphOutline& outline_;
@@ -118,9 +118,10 @@ LoadedGraph load_outlined(const GraphOutline& outline, Importing& importing, con
 
 }  // namespace
 
-Value constants_among(std::span<const Value::Entry> set, const std::filesystem::path& graph, Importing& importing) {
-  if (set.empty() || engine_of(GraphAddress(graph.string()).file) != nullptr) return {};
-  const std::shared_ptr<const GraphOutline> outline = importing.outline(graph, {});
+Value constants_among(std::span<const Value::Entry> set, const std::filesystem::path& graph, Importing& importing,
+                      const Value& keys) {
+  if (set.empty()) return {};
+  const std::shared_ptr<const GraphOutline> outline = importing.outline(graph, keys);
   const Value* declared = outline->document().find("constants");
   if (declared == nullptr) return {};
   Value constants;

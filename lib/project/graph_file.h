@@ -14,6 +14,7 @@ struct LoadedGraph {
   Warnings missing;         // an engine's skeleton or clips that were not found; empty unless `logic_will_do`
   Corrections corrections;  // by which the skeleton and the played clips differ from what 1.0 made of them
   Paths search_paths;       // which hold for its timelines too
+  Paths absent;             // an engine's files that were looked for in vain
 };
 
 // What a caller changes in a graph file. Paths in these values start from the file that each was written in.
@@ -27,8 +28,9 @@ struct GraphChanges {
 };
 
 // Of what --set or a job's `set` holds, the entries that name constants of this graph, as a map; null if there is none.
-// The others are for a Scenario, and make no other graph.
-Value constants_among(std::span<const Value::Entry> set, const std::filesystem::path& graph, Importing& importing);
+// The others are for a Scenario, and make no other graph. With the `keys` that it will be loaded with, it is read once.
+Value constants_among(std::span<const Value::Entry> set, const std::filesystem::path& graph, Importing& importing,
+                      const Value& keys = {});
 
 LoadedGraph load_graph(const std::filesystem::path& path, Importing& importing, const GraphChanges& changes = {});
 

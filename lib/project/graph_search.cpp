@@ -54,18 +54,22 @@ bool may_be_graph(const std::filesystem::path& path) {
 }
 
 bool is_graph_file(const std::filesystem::path& path) {
+  std::shared_ptr<const SourceFile> unused;
+  return is_graph_file(path, unused);
+}
+
+bool is_graph_file(const std::filesystem::path& path, std::shared_ptr<const SourceFile>& text) {
   if (engine_of(GraphAddress(path.string()).file) != nullptr) return true;
   std::error_code unknown;
   if (!may_be_graph(path) || !std::filesystem::is_regular_file(path, unknown)) return false;
-  std::shared_ptr<const SourceFile> file;
   try {
-    file = read_text_file(path);
-    const std::string lower = lower_case(file->text);
+    text = read_text_file(path);
+    const std::string lower = lower_case(text->text);
     const bool may_be = lower.find("skeleton") != std::string::npos || lower.find("include") != std::string::npos;
-    return may_be && has_graph_keys(parse_yaml(file));
+    return may_be && has_graph_keys(parse_yaml(text));
   } catch (const Error&) {
     // A graph with a typing mistake must not pass for being unreadable.
-    return file != nullptr;
+    return text != nullptr;
   }
 }
 

@@ -6,9 +6,11 @@
 #include <set>
 
 #include "base/limits.h"
+#include "base/map_with.h"
 #include "base/text.h"
 #include "engines/engines.h"
 #include "graph/graph.h"
+#include "platform/input_file.h"
 #include "text/yaml.h"
 
 namespace posebake {
@@ -55,6 +57,7 @@ class Includes {
     request.part = address.part;
     request.skeleton = skeleton_file();
     whole_.engine = engine->read(request);
+    for (const std::filesystem::path& absent : whole_.engine.absent) note_missing_file(absent);
     whole_.files.insert(whole_.files.end(), whole_.engine.files.begin(), whole_.engine.files.end());
     whole_.document = laid_over(whole_.document, whole_.engine.document);
     return whole_.engine.document.place();
@@ -132,7 +135,7 @@ WholeGraph::WholeGraph(const Value& written, const Value& keys, const Importing&
 
 void WholeGraph::finish(const Place& place, const Value& keys, const Importing& importing) {
   const auto replace = [&](const char* key, const Value& value) {
-    document = laid_over(document, Value::map({{Value::scalar(key, value.place()), value}}, place));
+    document = laid_over(document, map_with(key, value));
   };
   if (const Value* clips = document.find("clips"); clips != nullptr && clips->is_map()) {
     for (const Value::Entry& clip : clips->entries()) own_clips.insert(clip.name());

@@ -9,7 +9,6 @@
 #include "engines/engines.h"
 #include "formats/import.h"
 #include "platform/folders.h"
-#include "project/importing.h"
 #include "project/timeline_file.h"
 #include "text/text_file.h"
 #include "text/yaml.h"
@@ -121,7 +120,7 @@ class InputSurvey {
   }
 
   void read_document(const std::filesystem::path& path) {
-    // Only its reader knows what an engine's file names, and that is slow, as it is for a scene.
+    // Only its engine knows what such a file names.
     if (engine_of(path) != nullptr) return sources_.push_back(path);
     if (is_csv_timeline(path)) return;
     std::shared_ptr<const SourceFile> file;
@@ -155,31 +154,39 @@ class InputSurvey {
   Paths sources_;
 };
 
-// Whatever is read on the way counts as an input, also if the graph then turns out to be broken.
-void add_parts_of_engine_graph(const Engine& engine, const std::filesystem::path& path, const ImportOptions& options,
-                               Paths& parts) {
-  EngineRequest request = Importing({}, options).request_for(path);
-  for (const std::string& part :
-       engine.graphs_in != nullptr ? engine.graphs_in(request) : std::vector<std::string>{""}) {
-    request.part = part;
-    const EngineGraph graph = engine.read(request);
-    parts.insert(parts.end(), graph.files.begin(), graph.files.end());
-    for (const auto& named : graph.scenes)
-      parts.insert(parts.end(), named.second->files.begin(), named.second->files.end());
-  }
+bool may_have_buffers_or_textures(const std::filesystem::path& path) {
+  constexpr std::string_view extensions[] = {".fbx", ".glb", ".gltf", ".vrm", ".dae"};
+  return std::ranges::count(extensions, lower_case(path.extension().string())) > 0;
 }
 
-void add_parts_of_scene(const std::filesystem::path& path, const ImportOptions& options, Paths& parts) {
+void add_parts_of_scene(const std::filesystem::path& path, const Importing& importing, Paths& parts) {
   if (!is_plain_file(path) || is_csv_timeline(path) || has_document_extension(path)) return;
+  const Paths behind = files_behind(importing.request_for(path));
+  for (const std::filesystem::path& file : behind) {
+    parts.push_back(file);
+    if (may_have_buffers_or_textures(file)) add_parts_of_scene(file, importing, parts);
+  }
+  if (!behind.empty()) return;
   try {
-    if (const Engine* engine = engine_of(path)) return add_parts_of_engine_graph(*engine, path, options, parts);
-    const std::shared_ptr<const Scene> scene = import_scene(path, options);
+    const std::shared_ptr<const Scene> scene = import_scene(path, importing.options);
     parts.insert(parts.end(), scene->files.begin(), scene->files.end());
     Warnings unused;
     scene->model(unused, parts);
   } catch (const Error&) {
     return;  // whatever uses the scene reports it
   }
+}
+
+void add_scenes(RunFiles& files, Paths scenes, const Importing& importing) {
+  files.add_inputs(scenes);
+  files.add_inputs_when_needed([scenes = std::move(scenes), importing] {
+    Paths parts;
+    // Other jobs wait for this, so its thread must not start one of them.
+    tbb::this_task_arena::isolate([&] {
+      for (const std::filesystem::path& scene : scenes) add_parts_of_scene(scene, importing, parts);
+    });
+    return parts;
+  });
 }
 
 }  // namespace
@@ -189,15 +196,17 @@ void survey_documents(RunFiles& files, const Paths& documents, const Paths& sear
   InputSurvey survey(files, search_paths);
   for (const std::filesystem::path& path : documents)
     survey.add_file(GraphAddress(path.string()).file, InputSurvey::Kind::document);
-  survey_scenes(files, survey.finish(), options);
+  add_scenes(files, survey.finish(), Importing(search_paths, options));
 }
 
-void survey_manifest(RunFiles& files, const Manifest& manifest, const Paths& search_paths,
-                     const ImportOptions& options) {
+void survey_manifest(RunFiles& files, const Manifest& manifest, const Importing& importing) {
   files.add_input(manifest.path());
-  InputSurvey survey(files, search_paths);
+  InputSurvey survey(files, importing.search_paths);
   manifest.for_each_written([&](const Value& keys) { survey.add_keys(keys); });
-  survey_scenes(files, survey.finish(), options);
+  Paths scenes = survey.finish();
+  // These cannot wait until a foreign file is at risk: an engine's model may be one that posebake wrote.
+  files.add_inputs(files_behind(scenes, importing));
+  add_scenes(files, std::move(scenes), importing);
 }
 
 Paths sources_named_by(const Value& keys, const Paths& search_paths) {
@@ -207,16 +216,17 @@ Paths sources_named_by(const Value& keys, const Paths& search_paths) {
   return survey.finish();
 }
 
+Paths files_behind(const Paths& sources, const Importing& importing) {
+  Paths all;
+  for (const std::filesystem::path& source : sources) {
+    const Paths own = files_behind(importing.request_for(source));
+    all.insert(all.end(), own.begin(), own.end());
+  }
+  return without_repeats(std::move(all));
+}
+
 void survey_scenes(RunFiles& files, Paths scenes, const ImportOptions& options) {
-  files.add_inputs(scenes);
-  files.add_inputs_when_needed([scenes = std::move(scenes), options] {
-    Paths parts;
-    // Other jobs wait for this, so its thread must not start one of them.
-    tbb::this_task_arena::isolate([&] {
-      for (const std::filesystem::path& scene : scenes) add_parts_of_scene(scene, options, parts);
-    });
-    return parts;
-  });
+  add_scenes(files, std::move(scenes), Importing({}, options));
 }
 
 }  // namespace posebake

@@ -68,7 +68,7 @@ Scenario::Scenario(std::shared_ptr<const LoadedGraph> of, const ScenarioRequest&
   if (!request.timeline.empty()) {
     timeline = request.already_read != nullptr
                    ? *request.already_read
-                   : read_timeline(request.timeline, inputs, warnings, loaded->search_paths);
+                   : read_timeline(request.timeline, inputs, warnings, loaded->search_paths, request.timeline_text);
     add_path(files, request.timeline);
     for (const std::filesystem::path& file : timeline.files) add_path(files, file);
   }

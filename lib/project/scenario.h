@@ -19,6 +19,7 @@ struct ScenarioRequest {
   Value root = {};
   Value in_place = {};  // these two are null unless true
   Value in_world = {};
+  std::shared_ptr<const SourceFile> timeline_text = {};  // if the caller has read that file
 };
 
 // A graph with a timeline for it: all that a run needs.

@@ -26,9 +26,9 @@ bool is_csv_timeline(const std::filesystem::path& path) {
 }
 
 Timeline read_timeline(const std::filesystem::path& path, std::span<const Input> inputs, Warnings& warnings,
-                       const Paths& search_paths) {
+                       const Paths& search_paths, const std::shared_ptr<const SourceFile>& text) {
   if (is_csv_timeline(path)) return read_csv_timeline(TextStream(path), inputs, warnings);
-  const Value document = read_yaml(path);
+  const Value document = text ? parse_yaml(text) : read_yaml(path);
   if (document.is_scalar())
     document.fail("a timeline is a YAML map of keys", "if this is a table, let its name end in .csv");
   if (document.is_null())

@@ -41,10 +41,14 @@ Findings graph_findings(const Graph& graph) {
 Findings warning_findings(const Graph& graph, const Warnings& warnings) {
   Collector out(graph);
   for (const Diagnostic& warning : warnings) {
-    // `check_usage` reports these, with their clip's `silence`.
-    if (warning.code == "unbound-channel") continue;
-    out.add(warning.code == "missing-clip" ? warning.code : "load-warning", {},
-            {warning.place, warning.message, warning.remedy});
+    // `check_usage` reports these, with their clip's `silence`. An engine binds its clips itself.
+    const auto is_its_clip = [&](const std::unique_ptr<const GraphClip>& clip) {
+      return !clip->unbound.empty() && clip->place.to_string() == warning.place.to_string();
+    };
+    const bool is_unbound = warning.code == "unbound-channel";
+    if (is_unbound && std::ranges::any_of(graph.clips, is_its_clip)) continue;
+    const bool keeps_code = is_unbound || warning.code == "missing-clip" || warning.code == "damaged-import";
+    out.add(keeps_code ? warning.code : "load-warning", {}, {warning.place, warning.message, warning.remedy});
   }
   return out.take();
 }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <optional>
 
 #include "commands/check/body.h"
 #include "commands/check/checks.h"
@@ -11,12 +12,6 @@
 // How clips move: over their seams, and over the ground.
 namespace posebake {
 namespace {
-
-// An engine's clip has none of our keys to set.
-bool is_an_engines(const Node& player) {
-  return std::ranges::any_of(node_types(),
-                             [&](const NodeType* type) { return type->is_internal() && type->name == player.type; });
-}
 
 void find_seam(const Body& body, const GraphClip& clip, const std::vector<const Node*>& players, Collector& out) {
   const Node& player = *players[0];
@@ -37,8 +32,7 @@ void find_seam(const Body& body, const GraphClip& clip, const std::vector<const 
        fmt::format("\"{}\" is played as a loop, but \"{}\" jumps {} {} from its end to its start; no joint does more "
                    "than {} in 1/30 s of the clip",
                    clip.name, joint, rounded(jump->amount), units[jump->kind], rounded(jump->usual)),
-       is_an_engines(player)
-           ? "if it travels, make that root motion; else turn its loop off, or end it in the pose that it starts in"
+       player.about.clip_remedies != nullptr ? std::string(player.about.clip_remedies->seam)
        : jump->kind == SeamJump::shift && !clip.root_motion
            ? fmt::format("if it travels, give it `root_motion: {{joint: {}}}`; if it plays once, `loop: false`", joint)
            : "give it `loop: false`, or a `range` that ends in the pose that it starts in"});
@@ -48,12 +42,13 @@ void find_seam(const Body& body, const GraphClip& clip, const std::vector<const 
 void find_pause(const GraphClip& clip, const std::vector<const Node*>& players, Collector& out) {
   const auto [start, end, first_key] = clip.in_take;
   if (reached(start, first_key) || reached(first_key, end)) return;
+  const NodeDescription::ClipRemedies* remedies = players[0]->about.clip_remedies;
   out.add("loop-pause", {players, {&clip}},
           {clip.place,
            fmt::format("\"{}\" is played as a loop, but holds still for {} s before its first key", clip.name,
                        rounded(first_key - start)),
-           is_an_engines(*players[0]) ? fmt::format("trim its first {:.7g} s in the import settings", first_key - start)
-                                      : fmt::format("give it `range: [{:.7g}, {:.7g}]`", first_key, end)});
+           remedies != nullptr ? fmt::format("trim its first {:.7g} s in {}", first_key - start, remedies->settings)
+                               : fmt::format("give it `range: [{:.7g}, {:.7g}]`", first_key, end)});
 }
 
 // Metres a second over the ground, by its root motion or else by its gait.
@@ -100,11 +95,12 @@ void find_opposed(const Body& body, const Legs& legs, const Node& space, std::ma
 
 void check_motions(const Graph& graph, Collector& out) {
   const Body body(graph.rig);
-  const Legs legs = find_legs(body.skeleton);
+  std::optional<Legs> legs;
   std::map<const GraphClip*, std::vector<const Node*>> looped;
   std::map<const GraphClip*, Vec3> velocities;
   for (const Node* node : used_nodes<Node>(graph)) {
-    if (node->about.space != nullptr && !node->about.aims) find_opposed(body, legs, *node, velocities, out);
+    if (node->about.space != nullptr && !node->about.aims)
+      find_opposed(body, legs ? *legs : legs.emplace(find_legs(body.skeleton)), *node, velocities, out);
     for (size_t i = 0; i < node->clips.size(); ++i) {
       if (node->about.clips[i].loops && node->about.clips[i].runs) looped[node->clips[i]].push_back(node);
     }

@@ -53,7 +53,7 @@ std::shared_ptr<const GoodRun> Preview::run_anew() {
   if (request.timeline.empty() && request.duration.is_null())
     request.duration = Value::scalar(seconds_without_timeline, {});
   GraphChanges changes = setup_.changes;
-  changes.constants = constants_among(request.set, setup_.graph, *importing_);
+  changes.constants = constants_among(request.set, setup_.graph, *importing_, changes.keys);
   const auto loaded = std::make_shared<const LoadedGraph>(load_graph(setup_.graph, *importing_, changes));
   watch_.add(loaded->named_files);
   const Scenario scenario(loaded, request);

@@ -30,6 +30,7 @@ struct EngineGraph {
   std::map<std::string, std::shared_ptr<const Scene>> scenes;
 
   Paths files;        // all that it was made from
+  Paths absent;       // looked for in vain, so that it would be another graph if one appeared
   Warnings warnings;  // of what is not honoured
 
   // A skeleton or clips that were not found. The document has placeholders for them, so only its logic can run.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engines/godot/files/links.h"
 #include "engines/godot/nodes/tree_node.h"
 #include "engines/godot/tree/tree_writer.h"
 
@@ -17,7 +18,8 @@ EngineGraph read_godot_graph(const EngineRequest& request) {
   std::optional<godot::TreeWriter> writer(std::in_place, project, tree, library, expressions);
   if (expressions.is_stale()) writer.emplace(project, tree, library, expressions);
 
-  EngineGraph graph{.files = project.files, .warnings = project.warnings, .missing = project.missing};
+  EngineGraph graph{
+      .files = project.files, .absent = project.absent, .warnings = project.warnings, .missing = project.missing};
   graph.warnings.insert(graph.warnings.end(), writer->warnings.begin(), writer->warnings.end());
   MapWriter top(tree.place), document(tree.place);
   top.text("type", "godot.tree").add("root", writer->root);
@@ -46,6 +48,11 @@ std::vector<std::string> godot_graphs_in(const EngineRequest& request) {
   const godot::SceneTree scene(project, request.file);
   if (scene.root().all_of_type("AnimationTree").size() + (paths[0] == "." ? 1 : 0) == 1) paths[0].clear();
   return paths;
+}
+
+Paths godot_files_behind(const EngineRequest& request) {
+  godot::Project project(request.file, request.search_paths, request.import);
+  return godot::linked_files(project, request.file);
 }
 
 const std::vector<const NodeType*>& godot_node_types() { return godot::tree_node_types(); }

@@ -118,10 +118,15 @@ class BinaryParser {
 
   const std::string& uid() const { return uid_; }
 
-  std::unique_ptr<const ResourceFile> resource_file() {
+  const std::vector<Link>& read_links() {
     for (uint32_t count = in_.u32(); count > 0; --count) names_.push_back(text(in_.u32()));
     for (uint32_t count = in_.u32(); count > 0; --count)
       links_.push_back({text(in_.u32()), text(in_.u32()), flags_ & has_uids ? uid_text(in_.u64()) : "", place_});
+    return links_;
+  }
+
+  std::unique_ptr<const ResourceFile> resource_file() {
+    read_links();
     std::vector<uint64_t> offsets;
     for (uint32_t count = in_.u32(); count > 0; --count) {
       text(in_.u32());
@@ -297,6 +302,10 @@ bool is_binary_resource(std::string_view bytes) { return bytes.starts_with("RSRC
 
 std::unique_ptr<const ResourceFile> read_binary_resource(const std::string& name, std::string_view bytes) {
   return BinaryParser(bytes, Place::of_file(name), false).resource_file();
+}
+
+std::vector<Link> links_of_binary_resource(std::string_view bytes, const Place& place) {
+  return BinaryParser(bytes, place, false).read_links();
 }
 
 std::string uid_of_binary_resource(std::string_view start) { return BinaryParser(start, {}, true).uid(); }

@@ -20,8 +20,6 @@ bool is_file(const fs::path& path) {
   return fs::is_regular_file(path, ignored);
 }
 
-fs::path settings_of(fs::path model) { return model += ".import"; }
-
 std::string uid_of(const fs::path& path) {
   return stated_uid(start_of_file(is_model(path) ? settings_of(path) : path));
 }
@@ -44,7 +42,27 @@ const Properties& section_of(const ResourceFile* settings, std::string_view name
   return found == settings->resources.end() ? defaults : found->properties;
 }
 
+// Godot's defaults would hold for all that such a file has lost, and give other poses.
+void refuse_incomplete(const ResourceFile& settings, const fs::path& path) {
+  const auto has = [&](std::string_view name) {
+    return std::ranges::find(settings.resources, name, &Resource::type) != settings.resources.end();
+  };
+  // Only the editor writes [deps], and it ends a scene's settings with `_subresources`.
+  const std::string importer = section_of(&settings, "remap").text("importer");
+  const bool lacks_end = has("deps") && (importer == "scene" || importer == "animation_library") &&
+                         section_of(&settings, "params").find("_subresources") == nullptr;
+  if (has("params") && !lacks_end) return;
+  if (importer == "keep" || importer == "skip")
+    throw Error(Place::of_file(path.string()), "Godot is told not to import this model", "import it as a scene");
+  throw Error(Place::of_file(path.string()),
+              fmt::format("these import settings are empty or cut short: they have no {}",
+                          has("params") ? "`_subresources`" : "[params]"),
+              "restore the file, or reimport the model in Godot; without the file, the editor's defaults hold");
+}
+
 }  // namespace
+
+fs::path settings_of(fs::path model) { return model += ".import"; }
 
 bool is_model(const fs::path& path) {
   const std::string extension = lower_case(path.extension().string());
@@ -59,7 +77,7 @@ Project::Project(const fs::path& first_file, Paths search_paths, ImportScene imp
   roots_.insert(roots_.begin(), folder.value_or(first_file.parent_path()));
 }
 
-std::optional<fs::path> Project::find_by_path(const Link& link) const {
+std::optional<fs::path> Project::find_by_path(const Link& link) {
   Paths candidates;
   if (link.path.starts_with("res://")) {
     for (const fs::path& root : roots_) candidates.push_back(root / fs::path(link.path.substr(6)).relative_path());
@@ -68,7 +86,7 @@ std::optional<fs::path> Project::find_by_path(const Link& link) const {
   }
   for (const fs::path& candidate : candidates) {
     if (is_file(candidate)) return candidate.lexically_normal();
-    note_missing_file(candidate);
+    absent.push_back(candidate.lexically_normal());
   }
   return std::nullopt;
 }
@@ -135,12 +153,24 @@ const ResourceFile& Project::file(const fs::path& path) {
 }
 
 std::unique_ptr<const ResourceFile> Project::read_model(const fs::path& path) {
+  try {
+    return convert_model(path);
+  } catch (const Error& error) {
+    Diagnostic cause = error.diagnostic();
+    if (error.fault() != Fault::input || cause.place.file_name() != settings_of(path).string()) throw;
+    cause.code = "damaged-import";
+    throw Error(std::move(cause));
+  }
+}
+
+std::unique_ptr<const ResourceFile> Project::convert_model(const fs::path& path) {
   const fs::path settings_path = settings_of(path);
   std::unique_ptr<const ResourceFile>& settings = read_[settings_path];
   if (is_file(settings_path)) {
     settings = read_settings_file(settings_path.string(), read(settings_path));
+    refuse_incomplete(*settings, settings_path);
   } else {
-    note_missing_file(settings_path);
+    absent.push_back(settings_path.lexically_normal());
   }
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".blend" || extension == ".dae" || extension == ".obj") {

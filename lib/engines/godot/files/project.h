@@ -33,14 +33,16 @@ class Project {
   void note_missing(Diagnostic diagnostic);
 
   Paths files;        // all that were read
+  Paths absent;       // all that were looked for in vain
   Warnings warnings;  // what is not honoured
   Warnings missing;   // what the tree needs, and was not found
 
  private:
   std::string read(const std::filesystem::path& path);
-  std::optional<std::filesystem::path> find_by_path(const Link& link) const;
+  std::optional<std::filesystem::path> find_by_path(const Link& link);
   std::optional<std::filesystem::path> find_by_uid(const std::string& uid);
   std::unique_ptr<const ResourceFile> read_model(const std::filesystem::path& path);
+  std::unique_ptr<const ResourceFile> convert_model(const std::filesystem::path& path);
 
   Paths roots_;
   bool has_project_file_ = false;
@@ -51,5 +53,8 @@ class Project {
 
 // Whether it is a file that Godot imports, such as a glTF, and not one of its own.
 bool is_model(const std::filesystem::path& path);
+
+// The path of a model's .import.
+std::filesystem::path settings_of(std::filesystem::path model);
 
 }  // namespace posebake::godot

@@ -37,6 +37,7 @@ class AnimationPlayer : public GraphNode<> {
     out.clips[0].mask = mixer_->posed_joints();
     // Only a whole lap of the clip crosses its seam.
     out.clips[0].loops = loop_ == Loop::linear && (offset_ + length_) * scale_ > clip_length_ - slack;
+    out.clip_remedies = &NodeDescription::of_imported_clips;
     out.pop_remedy = "give the transition that restarts it an xfade_time, or turn its `reset` off";
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/limits.h"
+#include "engines/unity/files/clip_reading.h"
 
 namespace posebake::unity {
 
@@ -55,7 +56,7 @@ MotionTree Motions::read_motion(const Property& reference, const Setting& settin
     const Property played = replacement_of(reference);
     out.clip = clips_.add(played, setting.state);
     if (out.clip == nullptr)
-      dead_.push_back(project_.not_found(played, "missing-clip", fmt::format("a motion of \"{}\"", setting.state)));
+      dead_.push_back(why_no_clip(project_, played, fmt::format("a motion of \"{}\"", setting.state)));
     if (out.clip != nullptr && setting.mirrored) out.clip = &clips_.mirrored(*out.clip);
   }
   const double cycle_offset = setting.cycle_offset + (out.clip != nullptr ? out.clip->cycle_offset : 0);

@@ -89,7 +89,8 @@ Character::Character(Project& project, const Clips& clips, const std::filesystem
     if (!figure.knows_shapes) add_shapes_of(clips, figure.skeleton);
   } catch (const Error& error) {
     if (!skeleton.empty() || error.fault() == Fault::system) throw;
-    missing_.emplace_back(error.diagnostic()).code = "missing-skeleton";
+    Diagnostic& cause = missing_.emplace_back(error.diagnostic());
+    if (cause.code != "damaged-import") cause.code = "missing-skeleton";
     figure = {project.main_file().path(), placeholder_scene({}, {})->skeleton};
   }
   const bool plays_humanoid_clips =
@@ -175,6 +176,7 @@ void Character::add_to(EngineGraph& graph) {
   graph.scenes[name_of_file(scene_->path)] = scene_;
   const Paths files = project_.files();
   graph.files.insert(graph.files.end(), files.begin(), files.end());
+  graph.absent = project_.absent();
   for (const Diagnostic& fault : missing_) add_missing(fault);
   for (const Warnings* found : {&project_.warnings(), &clips_.warnings(), &std::as_const(warnings_)})
     graph.warnings.insert(graph.warnings.end(), found->begin(), found->end());

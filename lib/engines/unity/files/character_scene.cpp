@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/text.h"
+#include "engines/unity/files/based_upon.h"
 #include "engines/unity/files/binding.h"
 #include "engines/unity/files/masks.h"
 #include "engines/unity/files/track_edits.h"
@@ -72,8 +75,8 @@ const Take& CharacterScene::converted(size_t index) const {
   const std::lock_guard lock(mutex_);
   const Entry& entry = entries_.at(index);
   if (entry.take) return *entry.take;
-  Take made =
-      entry.reference_of ? convert_reference_pose(*entry.reference_of) : convert_clip(entry.clip, entry.warnings);
+  Take made = entry.reference_of ? convert_reference_pose(*entry.reference_of)
+                                 : convert_clip(entry.clip, entry.warnings, entry.unbound);
   made.name = takes[index].name;
   return entry.take.emplace(std::move(made));
 }
@@ -81,16 +84,59 @@ const Take& CharacterScene::converted(size_t index) const {
 Take CharacterScene::take(size_t index, Warnings& warnings) const {
   const Take& made = converted(index);
   warnings.insert(warnings.end(), entries_[index].warnings.begin(), entries_[index].warnings.end());
+  if (const Unbound& unbound = entries_[index].unbound; !unbound.names.empty() || !unbound.why_all.empty())
+    warnings.insert(warnings.end(), unbound_warnings().begin(), unbound_warnings().end());
   return made;
+}
+
+// Of all the clips together, since those that were made for another rig all have the same fault.
+const Warnings& CharacterScene::unbound_warnings() const {
+  const std::lock_guard lock(mutex_);
+  if (unbound_warnings_) return *unbound_warnings_;
+  struct Group {
+    Place place;
+    std::vector<std::string> clips = {};
+  };
+  std::map<std::string, Group> groups;  // by why they play nothing
+  std::set<std::string> lacking;
+  for (size_t index = 0; index < entries_.size(); ++index) {
+    converted(index);
+    const Entry& entry = entries_[index];
+    if (entry.unbound.names.empty() && entry.unbound.why_all.empty()) continue;
+    lacking.insert(entry.unbound.names.begin(), entry.unbound.names.end());
+    Group& group = groups.try_emplace(entry.unbound.why_all, Group{entry.clip.place}).first->second;
+    group.clips.push_back(fmt::format("\"{}\"", entry.clip.name));
+  }
+  Warnings& all = unbound_warnings_.emplace();
+  for (const auto& [why, group] : groups) {
+    const std::string clips = listed(group.clips, 3);
+    const char* ending = group.clips.size() == 1 ? "s" : "";
+    if (why.empty()) {
+      all.push_back({"unbound-channel", group.place,
+                     fmt::format("{} animate{} what {} lacks: {}", clips, ending, path.filename().string(),
+                                 listed({lacking.begin(), lacking.end()}, 5)),
+                     "a Generic clip binds by the whole path from the Animator's object; name the prefab or model "
+                     "that has those paths with --skeleton"});
+    } else {
+      all.push_back({"unbound-channel", group.place, fmt::format("{} play{} nothing: {}", clips, ending, why),
+                     "name the character that it is meant for with --skeleton"});
+    }
+  }
+  return all;
+}
+
+// -1 if it has none.
+int CharacterScene::root_joint_of(const AnimationClip& clip) const {
+  // A retargeted body's travel is its hips', whichever node had it.
+  if (clip.humanoid) return body() != nullptr ? body()->hips : -1;
+  if (clip.source->root.node == "<Root Transform>") return clip.source->has_lone_root ? 0 : -1;
+  return skeleton.find_joint(clip.source->root.node);
 }
 
 std::optional<RootMotionSource> CharacterScene::root_motion_of(const AnimationClip& clip) const {
   if (!is_found_ || !clip.source || !clip.source->root.travels()) return std::nullopt;
   const RootSettings& root = clip.source->root;
-  int joint = skeleton.find_joint(root.node);
-  if (root.node == "<Root Transform>") joint = clip.source->has_lone_root ? 0 : -1;
-  // A retargeted body's travel is its hips', whichever node had it.
-  if (clip.humanoid) joint = body() != nullptr ? body()->hips : -1;
+  const int joint = root_joint_of(clip);
   return joint < 0 ? std::nullopt : std::optional(RootMotionSource{joint, root.axes, root.yaw});
 }
 
@@ -108,8 +154,7 @@ Take CharacterScene::retargeted(const Take& take, const AnimationClip& clip, con
 }
 
 Take CharacterScene::on_figure(const AnimationClip& clip, const ClipSource& source, double start, double duration,
-                               Warnings& warnings) const {
-  std::vector<std::string> unbound;
+                               Warnings& warnings, Unbound& unbound) const {
   Take take;
   if (source.model) {
     if (const std::pair wanted(source.model.get(), source.take); wanted != last_source_) {
@@ -118,24 +163,15 @@ Take CharacterScene::on_figure(const AnimationClip& clip, const ClipSource& sour
     }
     take = cut_take(last_take_, start, duration);
     try {
-      take =
-          clip.humanoid ? retargeted(take, clip, source) : bind_model_take(take, source, figure_, clip.place, unbound);
+      take = clip.humanoid ? retargeted(take, clip, source)
+                           : bind_model_take(take, source, figure_, clip.place, unbound.names);
     } catch (const Error& error) {
       if (error.fault() == Fault::system) throw;
-      warnings.push_back({"unbound-channel", clip.place,
-                          fmt::format("\"{}\" plays nothing: {}", clip.name, error.diagnostic().message),
-                          "name the character that it is meant for with --skeleton"});
+      unbound.why_all = error.diagnostic().message;
       return still_take(skeleton, duration);
     }
   } else {
-    take = cut_take(bind_text_curves(source.curves, figure_, unbound), start, duration);
-  }
-  if (!unbound.empty()) {
-    warnings.push_back(
-        {"unbound-channel", clip.place,
-         fmt::format("\"{}\" animates what {} lacks: {}", clip.name, path.filename().string(), listed(unbound, 5)),
-         "a Generic clip binds by the whole path from the Animator's object; name the prefab or model "
-         "that has those paths with --skeleton"});
+    take = cut_take(bind_text_curves(source.curves, figure_, unbound.names), start, duration);
   }
   if (!source.mask) return take;
   const MaskWeights kept = mask_weights(source.mask, figure_, clip.humanoid ? body() : nullptr);
@@ -158,11 +194,14 @@ void CharacterScene::place_body(Take& take, const RootSettings& root, const Take
   move_in_model(take, skeleton, body()->hips, turn, shift);
 }
 
-Take CharacterScene::convert_clip(const AnimationClip& clip, Warnings& warnings) const {
+Take CharacterScene::convert_clip(const AnimationClip& clip, Warnings& warnings, Unbound& unbound) const {
   if (!is_found_ || !clip.source) return still_take(skeleton, clip.duration);
   const ClipSource& source = *clip.source;
-  Take take = on_figure(clip, source, source.start, clip.duration, warnings);
+  Take take = on_figure(clip, source, source.start, clip.duration, warnings, unbound);
+  take.name = clip.name;
   place_body(take, source.root, take);
+  if (const int root = root_joint_of(clip); root >= 0)
+    warn_of_based_upon(source.root, take, figure_, root, clip.humanoid ? body() : nullptr, warnings);
   if (source.loop_pose) {
     Take in_place = take;
     if (const std::optional<RootMotionSource> root = root_motion_of(clip))
@@ -177,9 +216,10 @@ Take CharacterScene::convert_reference_pose(size_t index) const {
   if (!is_found_ || !clip.source || !clip.source->reference_time) return cut_take(converted(index), 0, 0);
   const ClipSource &own = *clip.source, &posed = own.reference_clip ? *own.reference_clip : own;
   Warnings said_of_the_clip;
+  Unbound unbound;
   Take pose = on_figure(clip, posed, own.reference_time.value_or(0) + (own.reference_clip ? posed.start : 0), 0,
-                        said_of_the_clip);
-  if (clip.humanoid) place_body(pose, own.root, on_figure(clip, own, own.start, 0, said_of_the_clip));
+                        said_of_the_clip, unbound);
+  if (clip.humanoid) place_body(pose, own.root, on_figure(clip, own, own.start, 0, said_of_the_clip, unbound));
   return pose;
 }
 

@@ -29,18 +29,27 @@ class CharacterScene : public Scene {
   std::optional<RootMotionSource> root_motion_of(const AnimationClip& clip) const;
 
  private:
+  // What of a clip found no place on the figure.
+  struct Unbound {
+    std::vector<std::string> names;
+    std::string why_all;  // if it plays nothing
+  };
+
   struct Entry {
     AnimationClip clip;
     std::optional<size_t> reference_of;
     mutable std::optional<Take> take;
     mutable Warnings warnings;
+    mutable Unbound unbound;
   };
 
   const Take& converted(size_t index) const;
-  Take convert_clip(const AnimationClip& clip, Warnings& warnings) const;
+  const Warnings& unbound_warnings() const;
+  int root_joint_of(const AnimationClip& clip) const;
+  Take convert_clip(const AnimationClip& clip, Warnings& warnings, Unbound& unbound) const;
   Take convert_reference_pose(size_t index) const;
-  Take on_figure(const AnimationClip& clip, const ClipSource& source, double start, double duration,
-                 Warnings& warnings) const;
+  Take on_figure(const AnimationClip& clip, const ClipSource& source, double start, double duration, Warnings& warnings,
+                 Unbound& unbound) const;
   Take retargeted(const Take& take, const AnimationClip& clip, const ClipSource& source) const;
   void place_body(Take& take, const RootSettings& root, const Take& first) const;
 
@@ -51,6 +60,7 @@ class CharacterScene : public Scene {
   std::vector<Entry> entries_;
 
   mutable std::recursive_mutex mutex_;
+  mutable std::optional<Warnings> unbound_warnings_;
 
   // Many clips are often cut from one long take.
   mutable std::pair<const Scene*, size_t> last_source_{};

@@ -65,6 +65,13 @@ void read_playback(const ClipSettings& settings, AnimationClip& clip, ClipSource
   source.root.yaw = !settings["loopBlendOrientation"].flag();
   source.root.centres = clip.humanoid && !settings["keepOriginalPositionXZ"].flag();
   source.root.faces_ahead = clip.humanoid && !settings["keepOriginalOrientation"].flag();
+  const auto unless_original = [&](const char* key) { return settings[key].flag(true) ? Property() : settings[key]; };
+  source.root.height_basis = unless_original("keepOriginalPositionY");
+  source.root.height_is_of_feet = clip.humanoid && settings["heightFromFeet"].flag();
+  if (!clip.humanoid) {
+    source.root.ground_basis = unless_original("keepOriginalPositionXZ");
+    source.root.heading_basis = unless_original("keepOriginalOrientation");
+  }
   for (const auto& [key, label] : {std::pair("orientationOffsetY", "rotation"), std::pair("level", "height")}) {
     if (settings[key].number() == 0) continue;
     warn_of(clip, settings[key], fmt::format("has an offset of its root's {}, which is not honoured", label),
@@ -193,6 +200,19 @@ std::optional<AnimationClip> read_model_clip(Project& project, const std::filesy
   }
   clip.source = std::make_shared<const ClipSource>(std::move(source));
   return clip;
+}
+
+Diagnostic why_no_clip(Project& project, const Property& reference, std::string_view what) {
+  Diagnostic why = project.not_found(reference, "missing-clip", what);
+  const std::optional<std::filesystem::path> path = project.find(reference.reference().guid);
+  if (!path || !is_model(*path)) return why;
+  const ModelClipList list(*project.model(*path), *path, project.import_settings(*path));
+  if (const ModelClipList::Entry* entry = list.find(reference.reference().id)) {
+    why.message = fmt::format(R"({} is the clip "{}", and {} no longer has its take, "{}")", what, entry->name,
+                              path->filename().string(), entry->take);
+    why.remedy = "export the model with that take, or choose another Source Take for the clip in Unity";
+  }
+  return why;
 }
 
 AnimationClip read_text_clip(const Object& object, std::shared_ptr<const ClipSource> reference_clip,

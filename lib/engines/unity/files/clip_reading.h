@@ -9,6 +9,9 @@ namespace posebake::unity {
 std::optional<AnimationClip> read_model_clip(Project& project, const std::filesystem::path& path, int64_t id,
                                              Warnings& warnings);
 
+// For a reference whose file is there and gave no clip. `what` is as for `Project::not_found`.
+Diagnostic why_no_clip(Project& project, const Property& reference, std::string_view what);
+
 // `reference_clip` is the one that its `m_AdditiveReferencePoseClip` names, if that is another.
 AnimationClip read_text_clip(const Object& object, std::shared_ptr<const ClipSource> reference_clip,
                              Warnings& warnings);

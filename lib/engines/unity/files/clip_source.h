@@ -20,6 +20,10 @@ struct RootSettings {
   // A Humanoid clip that is not "based upon" its original starts over the origin, and facing ahead.
   bool centres = false, faces_ahead = false;
 
+  // The other settings of Based Upon, which are not honoured. Each is absent if it is Original.
+  Property height_basis = {}, ground_basis = {}, heading_basis = {};
+  bool height_is_of_feet = false;
+
   bool travels() const { return yaw || axes[0] || axes[1] || axes[2]; }
 };
 

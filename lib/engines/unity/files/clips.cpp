@@ -32,7 +32,7 @@ std::optional<AnimationClip> Clips::read(const Property& reference, bool with_re
   std::optional<AnimationClip> posed;
   if (with_reference_clip && settings["m_HasAdditiveReferencePose"].flag() && !other.reference().is_null()) {
     posed = read(other, false);
-    if (!posed) throw Error(project_.not_found(other, "missing-clip", "the clip of the additive reference pose"));
+    if (!posed) throw Error(why_no_clip(project_, other, "the clip of the additive reference pose"));
   }
   return read_text_clip(*object, posed ? posed->source : nullptr, warnings);
 }

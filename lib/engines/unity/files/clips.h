@@ -34,7 +34,7 @@ class Clips {
   explicit Clips(Project& project) : project_(project) {}
 
   // The same clip for each reference to it. nullptr if the reference is null, or if its file is there and lacks the
-  // clip: Unity then plays nothing, and `Project::not_found` says why. A clip whose file is not found or cannot be read
+  // clip: Unity then plays nothing, and `why_no_clip` says why. A clip whose file is not found or cannot be read
   // stands in under `name_if_missing`, such as its state's name. Blend trees are the caller's to follow.
   const AnimationClip* add(const Property& reference, const std::string& name_if_missing);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "base/limits.h"
 #include "engines/unity/files/clip_source.h"
@@ -154,10 +155,19 @@ class PrefabReader {
     fathers_.emplace_back(node, transform["m_Father"]);
   }
 
+  void note_shape_weight(const Property& weight) {
+    if (weight.number() == 0 || std::exchange(sets_shapes_, true)) return;
+    unfolding_.warnings.push_back({"not-honoured", weight.place(),
+                                   "this prefab's blend-shape weights are not honoured: a shape that no clip animates "
+                                   "has its model's weight",
+                                   "key those shapes in the clips, or set them in the model's file"});
+  }
+
   void change(Hierarchy& inner, const Property& changes) {
     for (const Property& one : changes["m_Modifications"].items()) {
       const int64_t target = one["target"].reference().id;
       const std::string property = one["propertyPath"].text();
+      if (property.starts_with("m_BlendShapeWeights.Array.data[")) note_shape_weight(one["value"]);
       if (const auto node = inner.node_of.find(target); node != inner.node_of.end()) {
         Hierarchy::Node& changed = inner.nodes[node->second];
         change_transform(changed.joint.rest, property, one["value"]);
@@ -240,6 +250,7 @@ class PrefabReader {
 
   // A model that was unpacked into the prefab still lends its meshes to the transforms of its joints' names.
   void add_mesh(const Object& renderer) {
+    for (const Property& weight : renderer["m_BlendShapeWeights"].items()) note_shape_weight(weight);
     const std::filesystem::path path = model_at(renderer["m_Mesh"]);
     if (!unpacked_.insert(path).second) return;
     Hierarchy::Instance instance{nullptr, own_.root};
@@ -264,6 +275,7 @@ class PrefabReader {
   std::vector<std::pair<int, Property>> fathers_;
   std::map<int64_t, int> instance_roots_;
   std::set<std::filesystem::path> unpacked_;
+  bool sets_shapes_ = false;
 };
 
 Hierarchy unfold(Unfolding& unfolding, const std::filesystem::path& path) {

@@ -32,6 +32,12 @@ fs::path top_folder_of(const fs::path& folder) {
   return {};
 }
 
+// Unity's defaults would hold for all that they have lost, and give other poses.
+[[noreturn]] void refuse_settings(const Place& place, const char* state) {
+  throw Error(Diagnostic{"damaged-import", place, fmt::format("these import settings are {}", state),
+                         "restore the file, or set the model up again in Unity"});
+}
+
 }  // namespace
 
 Project::Project(const EngineRequest& request) : request_(request), working_folder_(fs::current_path()) {
@@ -129,13 +135,27 @@ Property Project::import_settings(const fs::path& asset) {
   const fs::path meta = asset.string() + ".meta";
   std::error_code missing;
   if (fs::is_regular_file(meta, missing)) {
-    for (const Property& entry : open(meta).settings().items()) {
+    const std::vector<Property> entries = open(meta).settings().items();
+    if (entries.empty()) refuse_settings(Place::of_file(meta.string()), "empty");
+    for (const Property& entry : entries) {
       if (entry.key().ends_with("Importer")) return entry;
     }
   } else {
-    note_missing_file(meta);
+    absent_.insert(meta);
   }
   return {};
+}
+
+void Project::check_settings(const Property& settings) {
+  // The editor writes the first of these keys before all that bear on poses, and the second after them.
+  if (settings.key() == "ModelImporter" && settings["serializedVersion"] && !settings["animationType"])
+    refuse_settings(settings.place(), "cut short: they have no `animationType`");
+  if (const Property baked = settings["meshes"]["bakeAxisConversion"]; baked.flag()) {
+    warnings_.push_back({"not-honoured", baked.place(),
+                         "Bake Axis Conversion is not honoured: joints keep the file's axes, so their local poses, and "
+                         "what a prefab or a .anim file sets on them, may be turned from Unity's",
+                         "turn it off, and export the model with Y up"});
+  }
 }
 
 std::shared_ptr<const Scene> Project::model(const fs::path& path) {
@@ -147,7 +167,8 @@ std::shared_ptr<const Scene> Project::model(const fs::path& path) {
                 "export it as FBX, and use that in Unity");
   }
   const std::shared_ptr<const Scene> stated = with_root_scales(request_.import(path));
-  const Property meshes = import_settings(path)["meshes"];
+  const Property settings = import_settings(path), meshes = settings["meshes"];
+  check_settings(settings);
   const double factor = meshes["globalScale"].number(1);
   if (factor < 1e-9 || factor > 1e9) meshes["globalScale"].fail("this scale factor cannot be used", "make it positive");
   scene = in_source_space(stated, {factor * (meshes["useFileScale"].flag(true) ? stated->metres_per_unit : 1)});

@@ -42,11 +42,13 @@ class Project {
   // At the size that its import settings give it.
   std::shared_ptr<const Scene> model(const std::filesystem::path& path);
 
-  // All that were read, and what reading the models warned of.
+  // All that were read, those that were looked for in vain, and what reading the models warned of.
   Paths files() const { return {files_.begin(), files_.end()}; }
+  Paths absent() const { return {absent_.begin(), absent_.end()}; }
   const Warnings& warnings() const { return warnings_; }
 
  private:
+  void check_settings(const Property& settings);
   std::filesystem::path as_shown(const std::filesystem::path& path) const;
 
   EngineRequest request_;
@@ -57,7 +59,7 @@ class Project {
   std::map<std::pair<std::string, AssetKind>, std::optional<std::filesystem::path>> found_;
   std::map<std::filesystem::path, std::shared_ptr<const AssetFile>> opened_;
   std::map<std::filesystem::path, std::shared_ptr<const Scene>> models_;
-  std::set<std::filesystem::path> files_;
+  std::set<std::filesystem::path> files_, absent_;
   Warnings warnings_;
 };
 

@@ -158,6 +158,7 @@ void Motion::describe_child(const Child& child, const std::vector<Requirement>& 
 
 void Motion::describe(NodeDescription& out) const {
   describe_child(top_, {}, out);
+  out.clip_remedies = &NodeDescription::of_imported_clips;
   if (top_.tree >= 0) {
     for (const Child& child : trees_[top_.tree].children) out.plot.sites.push_back({child.at, child.leaf});
     for (const int axis : trees_[top_.tree].axes) out.plot.add_axis(parameters[axis]);

@@ -118,4 +118,27 @@ TEST_CASE("a mask weighs joints by path, from the model's one top node if it has
   CHECK(work.warns("missing-mask", guid(4)));
 }
 
+TEST_CASE("a prefab's blend-shape weight is warned of, unless it is 0") {
+  Workspace work;
+  const int weight = GENERATE(0, 40);
+  work.model("Assets/Hero.fbx", 2);
+  work.asset("Assets/Variant.prefab", 3,
+             instance_of(2, 50, 0, changed(7, "m_BlendShapeWeights.Array.data[0]", fmt::format("value: {}", weight))));
+  work.asset("Assets/Unpacked.prefab", 4,
+             placed(1, "Top", 0) +
+                 fmt::format("--- !u!137 &9\nSkinnedMeshRenderer:\n  m_BlendShapeWeights:\n  - 0\n  - {}\n", weight));
+  work.open({});
+  work.cast(GENERATE("Assets/Variant.prefab", "Assets/Unpacked.prefab"));
+  work.finish();
+  CHECK(work.warns("not-honoured", "blend-shape weights") == (weight != 0));
+}
+
+TEST_CASE("a character whose .meta is empty is refused") {
+  Workspace work;
+  work.model("Assets/Hero.fbx", 2);
+  work.write("Assets/Hero.fbx.meta", "");
+  work.open({});
+  CHECK_THROWS_WITH(work.cast("Assets/Hero.fbx"), Catch::Contains("[damaged-import]"));
+}
+
 }  // namespace posebake::unity::test

@@ -1,3 +1,4 @@
+#include "engines/unity/files/clip_reading.h"
 #include "engines/unity/files/clip_source.h"
 #include "engines/unity/files/model_ids.h"
 #include "engines/unity/files/text_curves.h"
@@ -236,6 +237,53 @@ TEST_CASE("a Humanoid clip on a character that is none plays nothing, and says s
   add_slider(work, "  animationType: 3\n");
   CHECK(work.play().joints[1].translation.empty());
   CHECK(work.warns("unbound-channel", "Hero.fbx is not"));
+}
+
+TEST_CASE("a Based Upon that is not honoured is warned of only if it would move the clip") {
+  // The hips are 2 m up. They start over the origin and face ahead, and are 1 m to the side by frame 10.
+  const auto [key, first_frame, warning] =
+      GENERATE(table<std::string, int, std::string>({{"keepOriginalPositionXZ: 0", 0, ""},
+                                                     {"keepOriginalPositionXZ: 1", 10, ""},
+                                                     {"keepOriginalPositionXZ: 0", 10, "position over the ground"},
+                                                     {"keepOriginalOrientation: 0", 10, ""},
+                                                     {"keepOriginalPositionY: 0", 0, "height"}}));
+  Workspace work;
+  add_slider(work, one_clip(key, fmt::format("{}\n      lastFrame: 20", first_frame)) +
+                       "  humanDescription:\n    rootMotionBoneName: Hips\n");
+  work.play();
+  CHECK(work.warns("not-honoured", warning) == !warning.empty());
+  CHECK(work.warns("not-honoured", "Hero.fbx.meta:10:") == !warning.empty());
+}
+
+TEST_CASE("a root node that starts turned is warned of, unless its rotation is based upon the original") {
+  const int is_original = GENERATE(0, 1);
+  Workspace work;
+  MemoryModel& model = add_slider(work, one_clip(fmt::format("keepOriginalOrientation: {}", is_original)) +
+                                            "  humanDescription:\n    rootMotionBoneName: Hips\n");
+  model.keys[0].joints[1].rotation = {4, Interpolation::linear, {0}, {0, 0.5F, 0, 0.8660254F}};
+  work.play();
+  CHECK(work.warns("not-honoured", "root's rotation") == (is_original == 0));
+}
+
+TEST_CASE("Bake Axis Conversion is warned of") {
+  const int is_on = GENERATE(0, 1);
+  Workspace work;
+  add_slider(work, fmt::format("  meshes:\n    bakeAxisConversion: {}\n", is_on));
+  work.play();
+  CHECK(work.warns("not-honoured", "Hero.fbx.meta:5:") == (is_on == 1));
+}
+
+TEST_CASE("a model's .meta that is cut at a line's end gives no clip") {
+  Workspace work;
+  add_slider(work, "  serializedVersion: 22200\n  materials:\n    materialImportMode: 2\n");
+  CHECK_THAT(work.clip()->missing.value().message, Catch::Contains("cut short"));
+}
+
+TEST_CASE("a clip whose take is gone is named with that take") {
+  Workspace work;
+  add_slider(work, one_clip("")).takes[0].name = "Renamed";
+  REQUIRE(work.clip() == nullptr);
+  CHECK_THAT(why_no_clip(*work.project, work.uses[0], "it").message, Catch::Contains("its take, \"Take 001\""));
 }
 
 }  // namespace posebake::unity::test

@@ -5,22 +5,22 @@
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
-#include <atomic>
-#include <chrono>
-#include <future>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <tuple>
 #include <variant>
 
+#include "threads.h"
+
 namespace {
 
 namespace py = pybind11;
 using namespace posebake;
+using namespace posebake_python;
 using namespace py::literals;
 using Path = std::filesystem::path;
-using WithoutGil = py::call_guard<py::gil_scoped_release>;
+using WithoutGil = py::call_guard<Unlocked>;
 
 static_assert(sizeof(Transform) == 10 * sizeof(float), "a pose is an array of 10 floats a joint");
 
@@ -63,26 +63,6 @@ template <class Item>
 std::vector<Item> copy_of(const py::buffer& buffer) {
   const Items<Item> items(buffer, PyBUF_SIMPLE);
   return {items.data(), items.data() + items.size()};
-}
-
-// Python hears of Ctrl-C only on its main thread, and only when asked. So the work goes to another thread, and this one
-// asks. It returns only once the work has stopped, and so has removed its temporary file and let go of the buffers.
-void interruptibly(const Run& run, const std::function<void(const Run&)>& work) {
-  struct Stopped : std::exception {};
-  std::atomic<bool> stop{false};
-  const Run polling = run.polling([&] {
-    if (stop) throw Stopped();
-  });
-  std::future<void> done = std::async(std::launch::async, [&] { work(polling); });
-  const auto is_done = [&] {
-    const py::gil_scoped_release unlocked;
-    return done.wait_for(std::chrono::milliseconds(20)) == std::future_status::ready;
-  };
-  while (!is_done()) {
-    if (!stop && PyErr_CheckSignals() != 0) stop = true;
-  }
-  if (stop) throw py::error_already_set();
-  done.get();
 }
 
 using EventWords = std::tuple<std::string_view, std::string_view, std::string_view>;
@@ -132,7 +112,7 @@ class SharedPlayer {
     std::vector<float> curves;
     std::vector<EventWords> events;
     {
-      const py::gil_scoped_release unlocked;
+      const Unlocked unlocked;
       const std::lock_guard lock(mutex_);
       set_all(settings);
       const Frame& frame = player_->step();
@@ -177,7 +157,7 @@ class SharedPlayer {
 
 Graph load(const Path& file, const std::optional<std::string>& text, const std::vector<Path>& search_paths,
            const std::optional<std::string>& output, const std::optional<Path>& skeleton) {
-  const py::gil_scoped_release unlocked;
+  const Unlocked unlocked;
   LoadOptions options;
   for (const Path& folder : search_paths) options.search_path(folder);
   if (output) options.output(*output);
@@ -203,7 +183,7 @@ void bind_graph(py::module_& module) {
       .def("rest_pose", [](const Graph& graph) { return bytes_of(graph.rest_pose()); })
       .def("bind_pose",
            [](const Graph& graph) {
-             std::optional<py::gil_scoped_release> unlocked(std::in_place);
+             std::optional<Unlocked> unlocked(std::in_place);
              const std::vector<Transform> pose = graph.bind_pose();
              unlocked.reset();
              return bytes_of(pose);
@@ -242,7 +222,7 @@ void bind_run(py::module_& module) {
 
   py::class_<Run>(module, "Run")
       .def(py::init([](const Graph& graph, const RunOptions& options) {
-             const py::gil_scoped_release unlocked;
+             const Unlocked unlocked;
              return Run(graph, options);
            }),
            "graph"_a, "options"_a)
@@ -307,6 +287,7 @@ PYBIND11_MODULE(_core, module) {
       PyErr_SetObject(failure, py::make_tuple(parts_of(error.diagnosis()), error.exit_status()).ptr());
     }
   });
+  py::module_::import("atexit").attr("register")(py::cpp_function(&stop_all_work));
   module.def("version", &version);
   bind_graph(module);
   bind_run(module);

@@ -1,4 +1,6 @@
 import _thread
+import subprocess
+import sys
 import threading
 import time
 
@@ -49,3 +51,19 @@ def test_a_write_leaves_the_old_file_and_no_other(endless, tmp_path, name):
     run = endless if name == "old.csv" else posebake.Run(endless.graph, fps=1, tick_rate=1000, duration=1e5)
     interrupt(lambda: run.write(tmp_path / name), when=lambda: len(list(tmp_path.iterdir())) == 2)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(name, "old")]
+
+
+def test_python_can_end_while_daemon_threads_work(tmp_path):
+    done = subprocess.run([sys.executable, "-c", """
+import os, posebake, sys, threading, time
+os.chdir(sys.argv[2])
+graph = posebake.Graph(sys.argv[1])
+threading.Thread(target=posebake.Run(graph, duration=1e6).write, args=["long.csv"], daemon=True).start()
+def play(player):
+    while True:
+        player.step()
+threading.Thread(target=play, args=[posebake.Player(graph)], daemon=True).start()
+while not os.listdir():
+    time.sleep(0.01)
+""", SHOOTER[0], tmp_path], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr, list(tmp_path.iterdir())) == (0, "", [])

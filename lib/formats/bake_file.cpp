@@ -27,7 +27,9 @@ ExportReport bake_into(OutputFile& out, Format format, const Run& run, const Mod
   bake(run, other_sinks);
   if (format == Format::exr) return write_crowd(skeleton, {&recorder.recording(), 1}, model, options, out);
   constexpr std::array writers{write_glb, write_gltf, write_fbx, write_bvh};
-  return writers[static_cast<size_t>(format)]({skeleton, recorder.recording(), model, options}, out);
+  Export what{skeleton, recorder.recording(), model, options};
+  what.options.kernels = run.kernels->exports;
+  return writers[static_cast<size_t>(format)](what, out);
 }
 
 ExportReport write_takes(OutputFile& out, Format format, const Skeleton& skeleton, std::span<const Recording> takes,

@@ -26,6 +26,8 @@ constexpr auto digest = digest_avx2;
 constexpr auto digest = digest_baseline;
 #endif
 
+extern const ExportKernels export_table;
+
 constexpr Kernels table{
     .mix = mix,
     .superpose = superpose,
@@ -42,6 +44,7 @@ constexpr Kernels table{
     .settle = settle,
     .follow_signs = follow_signs,
     .digest = digest,
+    .exports = &export_table,
 };
 
 }  // namespace posebake::HWY_NAMESPACE

@@ -58,6 +58,8 @@ struct Hierarchy {
   std::span<const int32_t> needed;   // in mesh space: in order, and with all their ancestors
 };
 
+struct ExportKernels;
+
 struct Kernels {
   const char* name;
 
@@ -103,6 +105,8 @@ struct Kernels {
   void (*follow_signs)(const PoseLayout&, const float* before, float* pose);
 
   uint64_t (*digest)(const void* bytes, size_t size);
+
+  const ExportKernels* exports;
 };
 
 // How many floats of scratch the mesh-space kernels need.

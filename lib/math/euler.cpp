@@ -10,22 +10,21 @@ namespace {
 struct EulerParts {
   double middle, sum, difference;
   bool sum_free, difference_free;
-  double parity;  // -1 if the order is an odd permutation, which negates the last angle in the sum and difference
+  double parity;  // if it is -1, it negates the last angle in the sum and difference
 };
 
 EulerParts euler_parts(const Quat& q, const EulerOrder& order) {
-  const double parity = (order[0] + 1) % 3 == order[1] ? 1 : -1;
+  const double parity = parity_of(order);
   const Vec3 v = q.axis_part();
   const double first = v[order[0]], middle = v[order[1]], last = v[order[2]] * parity;
   const double sum_cos = q.w - middle, sum_sin = first + last, gap_cos = q.w + middle, gap_sin = first - last;
   const double sum_size = std::sqrt(sum_cos * sum_cos + sum_sin * sum_sin);
   const double gap_size = std::sqrt(gap_cos * gap_cos + gap_sin * gap_sin);
-  constexpr double float_noise = 2e-7;
   return {2 * math::atan2(gap_size, sum_size) - 90,
           2 * math::atan2(sum_sin, sum_cos),
           2 * math::atan2(gap_sin, gap_cos),
-          sum_size < float_noise,
-          gap_size < float_noise,
+          sum_size < gimbal_lock_size,
+          gap_size < gimbal_lock_size,
           parity};
 }
 

@@ -12,6 +12,12 @@ using EulerOrder = std::array<int, 3>;
 
 constexpr EulerOrder xyz_order{0, 1, 2};
 
+// -1 if the order is an odd permutation.
+constexpr double parity_of(const EulerOrder& order) { return (order[0] + 1) % 3 == order[1] ? 1 : -1; }
+
+// A quaternion's part that is smaller than this is a float's noise, and fixes no angle.
+constexpr double gimbal_lock_size = 2e-7;
+
 Quat from_euler(const Vec3& angles, const EulerOrder& order);
 
 // The middle angle is in [-90, 90] and the others in [-180, 180].

@@ -173,6 +173,7 @@ class OneFileBatch {
     if (&take == takes_.data()) {
       skeleton_.joints = skeleton.joints;
       writing_ = written.settings.writing_for(job.scenario());
+      writing_.kernels = job.run().kernels->exports;
       if (written.settings.with_mesh) model_ = job.model().model;
     }
     bake_with_curves(job, written, files_, [&](const Run& run, std::vector<Sink*> sinks) {

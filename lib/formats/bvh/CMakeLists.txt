@@ -1,1 +1,1 @@
-posebake_layer(USES formats/assimp)
+posebake_layer(USES formats/assimp LIBRARIES TBB::tbb)

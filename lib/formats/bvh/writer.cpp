@@ -1,61 +1,63 @@
 #include "formats/bvh/writer.h"
 
 #include <fmt/format.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "base/text.h"
+#include "formats/bvh/poser.h"
 #include "formats/scene/export.h"
 #include "formats/scene/hierarchy.h"
 #include "math/euler.h"
+#include "text/decimals.h"
 
-// A BVH skeleton has no rest rotations and no scale. So each joint's axes are made those of the model at rest, and
-// scale is folded into the children's positions, which keeps every joint where it is.
 namespace posebake {
 namespace {
 
 // Channels are listed outermost first: "Zrotation Xrotation Yrotation".
 constexpr EulerOrder bvh_order{1, 0, 2};
 
-// A joint that strays less than this from its offset, in metres, gets no position channels.
-constexpr double bvh_still = 1e-6;
-
 struct BvhJoint {
   std::string name;
   int parent = -1;
   Vec3 offset;
   bool slides = false;
-  Vec3 angles;  // on the frame before
 };
 
-void append_bvh_number(std::string& text, double number) {
-  const size_t start = text.size();
-  fmt::format_to(std::back_inserter(text), "{:.6f}", number);
-  text.resize(text.find_last_not_of('0') + 1);
-  if (text.back() == '.') text.pop_back();
-  if (std::string_view(text).substr(start) == "-0") text.erase(start, 1);
-}
+// A strip of frames on its way to the file. Blocks are reused.
+struct MotionBlock {
+  MotionBlock(const Skeleton& skeleton, size_t joints) : scratch(skeleton), channels(joints), angles(joints) {}
+
+  int64_t first = 0;
+  JointRooms<BvhStrip> scratch;
+  std::vector<BvhChannels> channels;
+  std::vector<Strip<Vec3>> angles;
+  std::string text;
+};
 
 class BvhWriter {
  public:
   BvhWriter(const Export& what, OutputFile& out)
       : what_(what),
         out_(out),
-        rest_(model_pose(what.skeleton.rest_pose())),
-        to_file_up_(what.options.up == UpAxis::z ? axis_angle({1, 0, 0}, 90) : Quat{}) {}
+        tops_(std::ranges::count(what.skeleton.joints, -1, &Joint::parent)),
+        added_(tops_ == 1 ? 0 : 1),
+        poser_(what, added_ == 0) {}
 
   ExportReport run() {
-    const std::vector<Joint>& joints = what_.skeleton.joints;
-    const auto tops = std::count_if(joints.begin(), joints.end(), [](const Joint& joint) { return joint.parent < 0; });
-    added_ = tops == 1 ? 0 : 1;
-    if (added_) joints_.push_back({"root"});
-    for (const Joint& joint : joints) joints_.push_back({joint.name, joint.parent + added_});
+    if (added_) joints_.push_back({.name = "root", .slides = true});
+    for (int i = 0; i < what_.skeleton.size(); ++i) {
+      const Joint& joint = what_.skeleton.joints[i];
+      joints_.push_back({joint.name, joint.parent + added_, poser_.offset(i), poser_.slides(i)});
+    }
     name_joints();
     if (added_)
-      warn(fmt::format("BVH has one root joint, so \"{}\" was added above the skeleton's {}", joints_[0].name, tops),
+      warn(fmt::format("BVH has one root joint, so \"{}\" was added above the skeleton's {}", joints_[0].name, tops_),
            "");
     warn_of_losses();
-    find_offsets();
     write_hierarchy();
     write_motion();
     return std::move(report_);
@@ -113,41 +115,11 @@ class BvhWriter {
       warn("BVH holds every frame, so keys were not reduced", "write fbx or glb to reduce them");
   }
 
-  std::vector<ModelJoint> model_pose(std::vector<Transform> local) const {
-    for (Transform& transform : local) transform.rotation = normalized(transform.rotation);
-    return to_model_space(what_.skeleton, local);
-  }
-
-  // Each BVH joint's translation and rotation in its parent, in metres and the file's axes.
-  std::vector<Transform> bvh_pose(const std::vector<ModelJoint>& model) const {
-    std::vector<Transform> world(joints_.size()), local(joints_.size());
-    for (size_t i = 0; i < model.size(); ++i) {
-      const Quat turn = model[i].rotation * inverse(rest_[i].rotation);
-      world[i + added_] = {rotate(to_file_up_, model[i].position()), to_file_up_ * turn * inverse(to_file_up_)};
+  void add_position(TextBuffer& text, const Vec3& metres) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      add_six_decimals(text, metres[axis] * what_.options.units_per_metre);
+      text.add(' ');
     }
-    for (size_t i = 0; i < joints_.size(); ++i) {
-      const Transform above = joints_[i].parent < 0 ? Transform{} : world[joints_[i].parent];
-      const Quat back = inverse(above.rotation);
-      local[i] = {rotate(back, world[i].translation - above.translation), back * world[i].rotation};
-    }
-    return local;
-  }
-
-  std::vector<Transform> bvh_pose(int64_t frame) const { return bvh_pose(model_pose(what_.recording.pose_at(frame))); }
-
-  void find_offsets() {
-    const std::vector<Transform> rest = bvh_pose(rest_);
-    for (size_t i = 0; i < joints_.size(); ++i) joints_[i].offset = rest[i].translation;
-    joints_[0].slides = true;
-    for (int64_t frame = 0; frame < what_.recording.frames; ++frame) {
-      const std::vector<Transform> pose = bvh_pose(frame);
-      for (size_t i = 0; i < joints_.size(); ++i)
-        joints_[i].slides |= length(pose[i].translation - joints_[i].offset) > bvh_still;
-    }
-  }
-
-  void append_position(std::string& text, const Vec3& metres) const {
-    for (int axis = 0; axis < 3; ++axis) append_bvh_number(text += ' ', metres[axis] * what_.options.units_per_metre);
   }
 
   void write_line(size_t depth, std::string_view text) {
@@ -158,8 +130,12 @@ class BvhWriter {
   void open_block(size_t depth, const std::string& title, const Vec3& offset) {
     write_line(depth, title);
     write_line(depth, "{");
-    std::string line = "OFFSET";
-    append_position(line, offset);
+    std::string line = "OFFSET ";
+    {
+      TextBuffer text(line);
+      add_position(text, offset);
+    }
+    line.pop_back();
     write_line(depth + 1, line);
   }
 
@@ -177,9 +153,26 @@ class BvhWriter {
       // The skeleton does not say where its last bones end; they go on a little the way they came.
       constexpr double tip = 0.05;
       open_block(open.size(), "End Site",
-                 length(joint.offset) > bvh_still ? normalized(joint.offset) * tip : Vec3{0, tip, 0});
+                 length(joint.offset) > BvhPoser::still ? normalized(joint.offset) * tip : Vec3{0, tip, 0});
       write_line(open.size(), "}");
       for (; !open.empty() && open.back() != next_parent; open.pop_back()) write_line(open.size() - 1, "}");
+    }
+  }
+
+  void print_frames(MotionBlock& block) const {
+    block.text.clear();
+    TextBuffer text(block.text);
+    for (int frame = 0; frame < std::min<int64_t>(strip_frames, what_.recording.frames - block.first); ++frame) {
+      for (size_t i = 0; i < joints_.size(); ++i) {
+        if (joints_[i].slides) add_position(text, block.channels[i].translation.at(frame));
+        const Vec3 angles = block.angles[i].at(frame);
+        for (const int axis : {bvh_order[2], bvh_order[1], bvh_order[0]}) {
+          add_six_decimals(text, angles[axis]);
+          text.add(' ');
+        }
+      }
+      text.cut_to(text.size() - 1);
+      text.add('\n');
     }
   }
 
@@ -187,25 +180,49 @@ class BvhWriter {
     const Recording& recording = what_.recording;
     out_.write(
         fmt::format("MOTION\nFrames: {}\nFrame Time: {:.12f}\n", recording.frames, recording.frame_rate.time_of(1)));
-    std::string line;
-    for (int64_t frame = 0; frame < recording.frames; ++frame) {
-      const std::vector<Transform> pose = bvh_pose(frame);
-      line.clear();
-      for (size_t i = 0; i < joints_.size(); ++i) {
-        BvhJoint& joint = joints_[i];
-        if (joint.slides) append_position(line, pose[i].translation);
-        joint.angles = to_euler_near(pose[i].rotation, bvh_order, joint.angles);
-        for (int channel = 2; channel >= 0; --channel) append_bvh_number(line += ' ', joint.angles[bvh_order[channel]]);
-      }
-      out_.write(std::string_view(line += '\n').substr(1));
-    }
+    // The last stage is in order, so by the time a block's turn comes round again it has been written.
+    const size_t threads = tbb::this_task_arena::max_concurrency();
+    std::vector<std::unique_ptr<MotionBlock>> blocks(2 * threads - 1);
+    std::vector<Vec3> last_angles(joints_.size());
+    int64_t strip = 0;
+    const auto start = [&](tbb::flow_control& flow) -> MotionBlock* {
+      if (strip == strips_of(recording.frames)) return flow.stop(), nullptr;
+      std::unique_ptr<MotionBlock>& block = blocks[strip % blocks.size()];
+      if (!block) block = std::make_unique<MotionBlock>(what_.skeleton, joints_.size());
+      block->first = strip++ * strip_frames;
+      return block.get();
+    };
+    // An added root keeps the channels that it is made with, of no movement.
+    const auto pose = [&](MotionBlock* block) {
+      poser_.pose(block->first, block->scratch, std::span(block->channels).subspan(added_));
+      return block;
+    };
+    const auto follow_angles = [&](MotionBlock* block) {
+      for (size_t i = 0; i < joints_.size(); ++i)
+        what_.options.kernels->follow_angles(block->channels[i].rotation, bvh_order, last_angles[i], block->angles[i]);
+      return block;
+    };
+    const auto print = [&](MotionBlock* block) {
+      print_frames(*block);
+      return block;
+    };
+    const auto write = [&](const MotionBlock* block) { out_.write(block->text); };
+    constexpr auto in_order = tbb::filter_mode::serial_in_order, parallel = tbb::filter_mode::parallel;
+    // Isolated, so that a thread that waits here does not start another job of a batch on top of this one.
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_pipeline(blocks.size(), tbb::make_filter<void, MotionBlock*>(in_order, start) &
+                                                tbb::make_filter<MotionBlock*, MotionBlock*>(parallel, pose) &
+                                                tbb::make_filter<MotionBlock*, MotionBlock*>(in_order, follow_angles) &
+                                                tbb::make_filter<MotionBlock*, MotionBlock*>(parallel, print) &
+                                                tbb::make_filter<MotionBlock*, void>(in_order, write));
+    });
   }
 
   const Export& what_;
   OutputFile& out_;
-  std::vector<ModelJoint> rest_;
-  Quat to_file_up_;
-  int added_ = 0;  // 1 if a root was put above the skeleton's root joints
+  int64_t tops_;
+  int added_;  // 1 if a root was put above the skeleton's root joints
+  BvhPoser poser_;
   std::vector<BvhJoint> joints_;
   ExportReport report_;
 };

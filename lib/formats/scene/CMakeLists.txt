@@ -1,1 +1,1 @@
-posebake_layer(USES rig text LIBRARIES TBB::tbb)
+posebake_layer(USES reduction text LIBRARIES TBB::tbb)

@@ -1,7 +1,5 @@
 #include "formats/scene/export.h"
 
-#include <tbb/parallel_for.h>
-
 namespace posebake {
 
 JsonList events_json(const Recording& take) {
@@ -12,12 +10,6 @@ JsonList events_json(const Recording& take) {
                       {"node", event.node},
                       {"name", event.name}};
   });
-}
-
-Reduction reduce_keys_in_parallel(const Skeleton& skeleton, const Recording& recording, double tolerance,
-                                  const RotationBetweenKeys& rotation_between) {
-  return reduce_keys(skeleton, recording, tolerance, rotation_between,
-                     [](int joints, const std::function<void(int)>& work) { tbb::parallel_for(0, joints, work); });
 }
 
 }  // namespace posebake

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "formats/scene/source_notes.h"
+#include "kernels/exports.h"
 #include "platform/system.h"
-#include "rig/key_reduction.h"
 #include "rig/model.h"
 #include "rig/recording.h"
 #include "text/json.h"
@@ -31,6 +31,8 @@ struct ExportOptions {
   CrowdTexture crowd = CrowdTexture::matrices;
 
   SourceNotes source = {};  // of the skeleton's file
+
+  const ExportKernels* kernels = &best_export_kernels();
 };
 
 struct Export {
@@ -54,9 +56,5 @@ struct ExportReport {
 
 // A take's events, each with its time in seconds.
 JsonList events_json(const Recording& take);
-
-// `reduce_keys`, with the joints spread over the threads.
-Reduction reduce_keys_in_parallel(const Skeleton& skeleton, const Recording& recording, double tolerance,
-                                  const RotationBetweenKeys& rotation_between = {});
 
 }  // namespace posebake

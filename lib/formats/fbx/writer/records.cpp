@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <type_traits>
 
 #include "base/error.h"
 #include "formats/fbx/reader/records.h"
@@ -22,13 +23,21 @@ void append_little_endian(std::string& bytes, Number number) {
 }
 
 template <class Number>
+std::string_view bytes_of_array(std::span<const Number> array) {
+  static_assert(std::endian::native == std::endian::little, "arrays are written as they lie in memory");
+  return {reinterpret_cast<const char*>(array.data()), array.size_bytes()};
+}
+
+void append_array_head(std::string& bytes, char type, size_t count, size_t its_bytes) {
+  bytes += type;
+  for (const size_t field : {count, size_t{0}, its_bytes}) append_little_endian(bytes, static_cast<uint32_t>(field));
+}
+
+template <class Number>
 void append_array(std::string& bytes, char type, std::span<const Number> array) {
   bytes.reserve(bytes.size() + record_head_bytes + array.size_bytes());
-  bytes += type;
-  for (const size_t field : {array.size(), size_t{0}, array.size_bytes()})
-    append_little_endian(bytes, static_cast<uint32_t>(field));
-  static_assert(std::endian::native == std::endian::little, "arrays are written as they lie in memory");
-  bytes.append(reinterpret_cast<const char*>(array.data()), array.size_bytes());
+  append_array_head(bytes, type, array.size(), array.size_bytes());
+  bytes += bytes_of_array(array);
 }
 
 void append_string(std::string& bytes, char type, std::string_view text) {
@@ -62,6 +71,23 @@ void OutRecord::put(std::span<const int64_t> array) { append_array(values_, 'l',
 void OutRecord::put(std::span<const float> array) { append_array(values_, 'f', array); }
 void OutRecord::put(std::span<const double> array) { append_array(values_, 'd', array); }
 
+template <class Number>
+void OutRecord::put(const LateArray<Number>& array) {
+  late_bytes_ = array.count * sizeof(Number);
+  append_array_head(values_, std::is_same_v<Number, float> ? 'f' : 'l', array.count, late_bytes_);
+  write_late_ = [array](OutputFile& out) {
+    constexpr size_t part_bytes = 128 << 10;
+    std::vector<Number> part(std::min(array.count, part_bytes / sizeof(Number)));
+    for (size_t first = 0; first < array.count; first += part.size()) {
+      part.resize(std::min(part.size(), array.count - first));
+      array.fill(first, part);
+      out.write(bytes_of_array<Number>(part));
+    }
+  };
+}
+template void OutRecord::put(const LateArray<int64_t>&);
+template void OutRecord::put(const LateArray<float>&);
+
 void OutRecord::put(const Affine& matrix) {
   const auto& [x, y, z, origin] = matrix;
   const std::array<double, 16> columns{x.x, x.y, x.z, 0, y.x,      y.y,      y.z,      0,
@@ -81,17 +107,16 @@ uint64_t OutRecord::size() const {
 
 void OutRecord::write(uint64_t start, OutputFile& out) const {
   if (!name_.empty()) {
-    OutRecord late;
-    if (put_late_) put_late_(late);
-    const std::string& values = put_late_ ? late.values_ : values_;
+    const uint64_t value_bytes = values_.size() + late_bytes_;
     std::string head;
-    for (const uint64_t field : {start + size(), uint64_t{value_count_}, uint64_t{values.size()}}) {
+    for (const uint64_t field : {start + size(), uint64_t{value_count_}, value_bytes}) {
       append_little_endian(head, static_cast<uint32_t>(field));
     }
     head += static_cast<char>(name_.size()) + name_;
     out.write(head);
-    out.write(values);
-    start += head.size() + values.size();
+    out.write(values_);
+    if (write_late_) write_late_(out);
+    start += head.size() + value_bytes;
   }
   for (const OutRecord& child : children_) {
     child.write(start, out);

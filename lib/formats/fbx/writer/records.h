@@ -25,7 +25,7 @@ struct Blob {
 template <class Number>
 struct LateArray {
   size_t count = 0;
-  std::function<Number(size_t)> number_at;
+  std::function<void(size_t first, std::span<Number> part)> fill;
 };
 
 // Throws an Error if a file cannot be that large.
@@ -65,28 +65,19 @@ class OutRecord {
   void put(std::span<const double> array);
   void put(const Affine& matrix);
 
-  // It must be the record's only value.
+  // It must be the record's last value. For int64_t and float.
   template <class Number>
-  void put(const LateArray<Number>& array) {
-    late_bytes_ = array_head_bytes + array.count * sizeof(Number);
-    put_late_ = [array](OutRecord& record) {
-      std::vector<Number> numbers(array.count);
-      for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = array.number_at(i);
-      record.put(std::span<const Number>(numbers));
-    };
-  }
+  void put(const LateArray<Number>& array);
 
   bool has_end_mark() const;
   uint64_t size() const;
   void write(uint64_t start, OutputFile& out) const;
 
-  static constexpr size_t array_head_bytes = 13;
-
   std::string name_;
   uint32_t value_count_ = 0;
   std::string values_;
   uint64_t late_bytes_ = 0;
-  std::function<void(OutRecord&)> put_late_;
+  std::function<void(OutputFile&)> write_late_;
   std::list<OutRecord> children_;
 };
 

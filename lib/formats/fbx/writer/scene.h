@@ -8,6 +8,7 @@
 #include "formats/gltf/plain_material.h"
 #include "formats/scene/export.h"
 #include "math/euler.h"
+#include "reduction/key_reduction.h"
 
 // What the parts of write_fbx share.
 namespace posebake::fbx {
@@ -47,6 +48,9 @@ class OutScene {
   // A joint's local transform, and a model-space matrix, in the file's units and axes.
   Transform in_file_space(int joint, Transform local) const;
   Affine in_file_space(const Affine& model) const;
+
+  // What `in_file_space` turns a joint by; null for one that has a parent.
+  const Quat* turn_of(int joint) const { return what.skeleton.joints[joint].parent < 0 ? &to_file_up_ : nullptr; }
 
   const Export& what;  // with the first take
   std::span<const Recording> takes;

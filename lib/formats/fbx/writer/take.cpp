@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory>
 
 #include "base/text.h"
 #include "formats/fbx/conventions.h"
 #include "formats/fbx/writer/scene.h"
-#include "rig/key_reduction.h"
+#include "reduction/key_reduction.h"
 
 namespace posebake::fbx {
 namespace {
-
-int64_t sample_count(const Samples& samples) { return std::ssize(samples.values) / samples.width; }
 
 Vec3 vector_at(const Samples& samples, int64_t frame) {
   const float* v = samples.at(frame);
@@ -29,15 +28,19 @@ struct KeyFrames {
 };
 
 // XYZ, which every program handles best, unless its middle angle passes 60 degrees and another order's stays smaller.
-int32_t calmest_order(const std::vector<Quat>& rotations) {
-  std::array<double, rotation_orders.size()> steepest{};  // the sine of the middle angle
-  for (const Quat& rotation : rotations) {
-    const Affine matrix = to_affine({{}, rotation});
-    const std::array<Vec3, 3> columns{matrix.x, matrix.y, matrix.z};
-    for (size_t i = 0; i < steepest.size(); ++i) {
-      steepest[i] = std::max(steepest[i], std::abs(columns[rotation_orders[i][0]][rotation_orders[i][2]]));
+int32_t calmest_order(const OutScene& scene, int joint) {
+  const ExportKernels& kernels = *scene.what.options.kernels;
+  Steepness steepness{};
+  Strip<Quat> rotations;
+  for (const Recording& take : scene.takes) {
+    const Samples& samples = take.joints[joint].rotation;
+    for (int64_t first = 0, count = sample_count(samples); first < count; first += strip_frames) {
+      kernels.read_rotations(samples, first, scene.turn_of(joint), rotations);
+      kernels.raise_steepness(rotations, steepness);
     }
   }
+  std::array<double, rotation_orders.size()> steepest{};  // the sine of the middle angle
+  for (size_t i = 0; i < steepest.size(); ++i) steepest[i] = steepness[rotation_orders[i][0]][rotation_orders[i][2]];
   return steepest[0] < 0.866
              ? 0
              : static_cast<int32_t>(std::min_element(steepest.begin(), steepest.end()) - steepest.begin());
@@ -45,13 +48,13 @@ int32_t calmest_order(const std::vector<Quat>& rotations) {
 
 Reduction reduce_take(const OutScene& scene, const Recording& recording, const std::vector<EulerKeys>& rotations) {
   // A player interpolates the angles, not the rotations, so the error is measured on that.
-  const auto between = [&](int joint, int64_t from, int64_t to, int64_t frame) {
-    const EulerKeys& keys = rotations[joint];
-    const double share = static_cast<double>(frame - from) / static_cast<double>(to - from);
-    const Vec3 angles = lerp(vector_at(keys.angles, from), vector_at(keys.angles, to), share);
-    return inverse(scene.in_file_space(joint, {}).rotation) * from_euler(angles, rotation_orders[keys.order]);
-  };
-  return reduce_keys_in_parallel(scene.what.skeleton, recording, scene.what.options.reduce, between);
+  std::vector<EulerChannel> as_angles(rotations.size());
+  for (int joint = 0; joint < std::ssize(rotations); ++joint) {
+    as_angles[joint] = {&rotations[joint].angles, rotation_orders[rotations[joint].order],
+                        inverse(scene.in_file_space(joint, {}).rotation)};
+  }
+  const ExportOptions& options = scene.what.options;
+  return reduce_keys({scene.what.skeleton, recording, *options.kernels, as_angles}, options.reduce);
 }
 
 class TakeWriter {
@@ -69,28 +72,42 @@ class TakeWriter {
 
   // `value_at` gives a frame's Vec3, of which each of `channels` takes a component. It is called as the file is
   // written.
+  template <class ValueAt>
   void animate(const OutObject& target, std::string_view property, std::string_view name,
-               std::span<const std::string> channels, KeyFrames keys, const std::function<Vec3(int64_t)>& value_at) {
-    const LateArray<int64_t> times{
-        keys.count, [keys, &take = recording_](size_t key) { return OutScene::ticks_of(take, keys.frame(key)); }};
+               std::span<const std::string> channels, KeyFrames keys, const ValueAt& value_at) {
+    const LateArray<int64_t> times = times_of(keys);
     const OutObject node = scene_.add_object("AnimationCurveNode", "AnimCurveNode", name, "");
     OutRecord& defaults = node.add("Properties70");
     scene_.connect(node, layer_);
     scene_.connect(node, target, property);
     for (int i = 0; i < std::ssize(channels); ++i) {
-      const LateArray<float> values{
-          keys.count, [keys, value_at, i](size_t key) { return static_cast<float>(value_at(keys.frame(key))[i]); }};
-      defaults.property(channels[i], "Number", "", "A", double{values.number_at(0)});
-      scene_.connect(add_curve(times, values), node, channels[i]);
+      const auto fill = [keys, value_at, i](size_t first, std::span<float> part) {
+        for (size_t key = 0; key < part.size(); ++key)
+          part[key] = static_cast<float>(value_at(keys.frame(first + key))[i]);
+      };
+      const double first_value = static_cast<float>(value_at(0)[i]);
+      defaults.property(channels[i], "Number", "", "A", first_value);
+      scene_.connect(add_curve(times, {keys.count, fill}, first_value), node, channels[i]);
     }
   }
 
  private:
-  OutObject add_curve(const LateArray<int64_t>& times, const LateArray<float>& values) {
+  // Every curve repeats its times, so those of the frames are worked out once.
+  LateArray<int64_t> times_of(KeyFrames keys) {
+    ticks_->reserve(keys.frame(keys.count - 1) + 1);
+    while (std::ssize(*ticks_) <= keys.frame(keys.count - 1))
+      ticks_->push_back(OutScene::ticks_of(recording_, std::ssize(*ticks_)));
+    return {keys.count, [keys, ticks = ticks_](size_t first, std::span<int64_t> part) {
+              if (keys.kept == nullptr) return void(std::copy_n(&(*ticks)[first], part.size(), part.begin()));
+              for (size_t key = 0; key < part.size(); ++key) part[key] = (*ticks)[keys.frame(first + key)];
+            }};
+  }
+
+  OutObject add_curve(const LateArray<int64_t>& times, const LateArray<float>& values, double first_value) {
     constexpr int32_t linear = 0x104;
     constexpr uint32_t plain_weights = 3333U << 16 | 3333U;
     const OutObject curve = scene_.add_object("AnimationCurve", "AnimCurve", "", "");
-    curve.add("Default", double{values.number_at(0)});
+    curve.add("Default", first_value);
     curve.add("KeyVer", 4008);
     curve.add("KeyTime", times);
     curve.add("KeyValueFloat", values);
@@ -103,6 +120,7 @@ class TakeWriter {
   OutScene& scene_;
   const Recording& recording_;
   OutObject layer_;
+  std::shared_ptr<std::vector<int64_t>> ticks_ = std::make_shared<std::vector<int64_t>>();  // by frame
 };
 
 // Unwrapped angles grow with every turn, and the file holds them as floats.
@@ -127,22 +145,22 @@ void warn_of_many_turns(OutScene& scene, const std::vector<EulerKeys>& rotations
 }  // namespace
 
 std::vector<EulerKeys> euler_keys(const OutScene& scene, int joint) {
-  std::vector<Quat> rotations;
-  for (const Recording& take : scene.takes) {
-    const JointSamples& samples = take.joints[joint];
-    for (int64_t frame = 0; frame < sample_count(samples.rotation); ++frame) {
-      rotations.push_back(normalized(scene.in_file_space(joint, samples.at(frame)).rotation));
-    }
-  }
-  std::vector<EulerKeys> keys(scene.takes.size(), {calmest_order(rotations)});
-  auto rotation = rotations.begin();
+  const ExportKernels& kernels = *scene.what.options.kernels;
+  std::vector<EulerKeys> keys(scene.takes.size(), {calmest_order(scene, joint)});
+  Strip<Quat> rotations;
+  Strip<Vec3> angles;
   for (size_t take = 0; take < keys.size(); ++take) {
-    const int64_t count = sample_count(scene.takes[take].joints[joint].rotation);
-    keys[take].angles.values.reserve(3 * count);
-    Vec3 angles;
-    for (int64_t frame = 0; frame < count; ++frame) {
-      angles = to_euler_near(*rotation++, rotation_orders[keys[take].order], angles);
-      for (int axis = 0; axis < 3; ++axis) keys[take].angles.values.push_back(static_cast<float>(angles[axis]));
+    const Samples& samples = scene.takes[take].joints[joint].rotation;
+    const int64_t count = sample_count(samples);
+    keys[take].angles.values.resize(3 * count);
+    float* out = keys[take].angles.values.data();
+    Vec3 before;
+    for (int64_t first = 0; first < count; first += strip_frames) {
+      kernels.read_rotations(samples, first, scene.turn_of(joint), rotations);
+      kernels.follow_angles(rotations, rotation_orders[keys[take].order], before, angles);
+      for (int frame = 0; frame < std::min<int64_t>(strip_frames, count - first); ++frame) {
+        for (int axis = 0; axis < 3; ++axis) *out++ = static_cast<float>(angles.at(frame)[axis]);
+      }
     }
   }
   return keys;

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "formats/gltf/writer/document.h"
-#include "rig/key_reduction.h"
+#include "reduction/key_reduction.h"
 
 namespace posebake::gltf_out {
 namespace {
@@ -34,11 +34,11 @@ bool holds(const Samples& samples, const std::array<double, 4>& rest) {
 
 class AnimationWriter {
  public:
-  AnimationWriter(Document& document, const Recording& recording, double reduce)
+  AnimationWriter(Document& document, const Recording& recording, const ExportOptions& options)
       : document_(document), skeleton_(document.skeleton), recording_(recording) {
     check_times();
-    if (reduce <= 0) return;
-    reduction_ = reduce_keys_in_parallel(skeleton_, recording, reduce);
+    if (options.reduce <= 0) return;
+    reduction_ = reduce_keys({skeleton_, recording, *options.kernels}, options.reduce);
     document.report.keys_before += reduction_.keys_before;
     document.report.keys_after += reduction_.keys_after;
     document.report.error_reached = std::max(document.report.error_reached, reduction_.error_reached);
@@ -204,8 +204,8 @@ class AnimationWriter {
 
 }  // namespace
 
-void add_animation(Document& document, const Recording& recording, double reduce) {
-  append(document.animations, AnimationWriter(document, recording, reduce).json());
+void add_animation(Document& document, const Recording& recording, const ExportOptions& options) {
+  append(document.animations, AnimationWriter(document, recording, options).json());
 }
 
 }  // namespace posebake::gltf_out

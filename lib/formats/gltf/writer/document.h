@@ -42,7 +42,7 @@ struct Document {
 // In this order. Materials need a model; meshes can do without, and then only mark the joints.
 void add_materials(Document& document, const Model& model);
 void add_meshes(Document& document, const Model* model);
-void add_animation(Document& document, const Recording& recording, double reduce);
+void add_animation(Document& document, const Recording& recording, const ExportOptions& options);
 
 // The rest pose as the nodes state it: JSON has no dependable negative zero, and glTF bounds a rotation's parts.
 Transform written_rest(const Joint& joint);

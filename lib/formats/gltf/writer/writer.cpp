@@ -133,7 +133,7 @@ ExportReport write_document(const Skeleton& skeleton, std::span<const Recording>
   if (model != nullptr) add_materials(document, *model);
   add_meshes(document, model);
   if (!document.meshes.empty()) document.copyright = options.source.copyright;
-  for (const Recording& take : takes) add_animation(document, take, options.reduce);
+  for (const Recording& take : takes) add_animation(document, take, options);
   write_container(document, out);
   return std::move(document.report);
 }

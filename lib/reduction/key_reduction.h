@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <span>
 #include <vector>
 
+#include "kernels/exports.h"
 #include "rig/recording.h"
 
 namespace posebake {
@@ -29,21 +30,19 @@ struct Reduction {
   double error_reached = 0;  // the furthest that a measured point strays on any frame, in metres
 };
 
-// The rotation that a player shows on `frame` when the joint's nearest keys are on the frames `from` and `to`.
-// It is called from several threads.
-using RotationBetweenKeys = std::function<Quat(int joint, int64_t from, int64_t to, int64_t frame)>;
+struct KeySource {
+  const Skeleton& skeleton;
+  const Recording& recording;
+  const ExportKernels& kernels = best_export_kernels();
 
-// Calls `work` for each joint, in any order and on any thread.
-using ForEachJoint = std::function<void(int joints, const std::function<void(int)>& work)>;
+  // For each joint, if the format's players interpolate angles. Otherwise they slerp.
+  std::span<const EulerChannel> as_angles = {};
 
-inline void each_joint_in_turn(int joints, const std::function<void(int)>& work) {
-  for (int joint = 0; joint < joints; ++joint) work(joint);
-}
+  const EulerChannel* angles_of(int joint) const { return as_angles.empty() ? nullptr : &as_angles[joint]; }
+};
 
 // Picks keys so that, interpolated linearly, no point strays further than `tolerance` metres in model space and no
-// named curve further than `tolerance` in its own unit. Rotations are slerped unless `rotation_between` is given.
-Reduction reduce_keys(const Skeleton& skeleton, const Recording& recording, double tolerance,
-                      const RotationBetweenKeys& rotation_between = {},
-                      const ForEachJoint& for_each = each_joint_in_turn);
+// named curve further than `tolerance` in its own unit.
+Reduction reduce_keys(const KeySource& source, double tolerance);
 
 }  // namespace posebake

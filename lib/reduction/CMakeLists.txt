@@ -1,0 +1,1 @@
+posebake_layer(USES kernels LIBRARIES TBB::tbb)

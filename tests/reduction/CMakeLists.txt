@@ -1,0 +1,1 @@
+posebake_test(test_recordings TBB::tbb)

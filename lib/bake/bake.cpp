@@ -16,10 +16,11 @@ namespace {
 struct Block {
   Block(const Run& run, size_t capacity, bool keeps_poses, size_t sinks)
       : frames(capacity), poser(run), encoded(sinks) {
+    if (!keeps_poses) return;
     const Rows& rest = run.graph.rig.rest;
-    poses.reserve(rest.size() * (keeps_poses ? capacity : 1));
+    poses.reserve(rest.size() * capacity);
     for (Frame& frame : frames) {
-      if (keeps_poses || poses.empty()) poses.insert(poses.end(), rest.begin(), rest.end());
+      poses.insert(poses.end(), rest.begin(), rest.end());
       frame.pose = &poses[poses.size() - rest.size()];
     }
   }
@@ -128,7 +129,7 @@ class Baker {
 
   void pose(Block& block) const {
     if (!needs_.poses && !needs_.digests) return;
-    for (Frame& frame : block.filled()) block.poser.pose(frame, needs_);
+    block.poser.pose(block.filled(), needs_);
   }
 
   void follow_signs(Block& block) {

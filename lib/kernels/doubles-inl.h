@@ -32,11 +32,10 @@ constexpr int parts = 2;
 #endif
 constexpr int double_lanes = parts * part_lanes;  // divides 16
 
-struct Doubles {
+struct alignas(part_lanes * sizeof(double)) Doubles {
   hn::Vec<DoubleTag> part[parts];
 
-  // With no initial value: it is assigned before it is read.
-  HWY_INLINE Doubles() {}
+  Doubles() = default;
   HWY_INLINE Doubles(double value) {
     for (int i = 0; i < parts; ++i) part[i] = hn::Set(double_tag, value);
   }

@@ -22,22 +22,26 @@ HWY_INLINE Rotations flipped_where(Choice flip, const Rotations& q) {
 inline bool settle(const PoseLayout& layout, float* pose) {
   // Times 0, a finite number is 0 and any other is NaN, whose bits survive the ors.
   Floats trouble = all(0);
-  for (int lane = 0, end = layout.blocks * lanes; lane < end; lane += width) {
-    float* at = pose + PoseLayout::lane_rotation(lane);
-    const Rotations q = load_rotations(at);
-    Floats leading = q.w;
-    if (!hn::AllFalse(tag, q.w == all(0))) {
-      leading = hn::IfThenElse(q.y == all(0), q.z, q.y);
-      leading = hn::IfThenElse(q.x == all(0), leading, q.x);
-      leading = hn::IfThenElse(q.w == all(0), leading, q.w);
+  float *const groups = pose + layout.first_group(), *const end = pose + layout.active_floats();
+  for (float* block = pose; block < groups; block += rotation_floats) {
+    Floats sum = all(0);
+    for (int lane = 0; lane < lanes; lane += width) {
+      const Rotations q = load_rotations(block + lane);
+      Floats leading = q.w;
+      if (HWY_UNLIKELY(!hn::AllFalse(tag, q.w == all(0)))) {
+        leading = hn::IfThenElse(q.y == all(0), q.z, q.y);
+        leading = hn::IfThenElse(q.x == all(0), leading, q.x);
+        leading = hn::IfThenElse(q.w == all(0), leading, q.w);
+      }
+      store_rotations(flipped_where(leading < all(0), q), block + lane);
+      sum = lane == 0 ? (q.x + q.y) + (q.z + q.w) : sum + ((q.x + q.y) + (q.z + q.w));
     }
-    store_rotations(flipped_where(leading < all(0), q), at);
-    trouble = hn::Or(trouble, ((q.x + q.y) + (q.z + q.w)) * all(0));
+    trouble = hn::Or(trouble, sum * all(0));
   }
-  for (int group = layout.first_group(), end = layout.active_floats(); group < end; group += group_floats) {
-    for (const float* x = pose + group; x < pose + group + lanes; x += width) {
-      trouble = hn::Or(trouble, (load(x) + load(x + lanes) + load(x + 2 * lanes)) * all(0));
-    }
+  for (const float* group = groups; group < end; group += group_floats) {
+    for (int lane = 0; lane < lanes; lane += width)
+      trouble =
+          hn::Or(trouble, (load(group + lane) + load(group + lanes + lane) + load(group + 2 * lanes + lane)) * all(0));
   }
   return hn::AllTrue(tag, trouble == all(0));
 }

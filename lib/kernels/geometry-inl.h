@@ -1,5 +1,5 @@
-// The twins of Vec3, Quat, Transform and Affine, with one in each lane. Each operation is written as lib/math writes
-// it, and so gives the same bits. Included once for each instruction set.
+// The twins of math/vector.h, quaternion.h and transform.h over Doubles, with the same steps in the same order.
+// Included once for each instruction set.
 #if defined(POSEBAKE_KERNELS_GEOMETRY_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef POSEBAKE_KERNELS_GEOMETRY_INL_H
 #undef POSEBAKE_KERNELS_GEOMETRY_INL_H
@@ -8,7 +8,7 @@
 #endif
 
 #include "kernels/doubles-inl.h"
-#include "math/transform.h"
+#include "rig/pose.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace posebake::HWY_NAMESPACE {
@@ -31,32 +31,68 @@ struct Affines {
   Vec3s x, y, z, origin;
 };
 
-inline Vec3s in_each_lane(const Vec3& v) { return {v.x, v.y, v.z}; }
-inline Quats in_each_lane(const Quat& q) { return {q.x, q.y, q.z, q.w}; }
+HWY_INLINE Vec3s in_each_lane(const Vec3& v) { return {v.x, v.y, v.z}; }
+HWY_INLINE Quats in_each_lane(const Quat& q) { return {q.x, q.y, q.z, q.w}; }
+HWY_INLINE Quats identities() { return {0, 0, 0, 1}; }
 
-inline Vec3s operator+(const Vec3s& a, const Vec3s& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-inline Vec3s operator-(const Vec3s& a, const Vec3s& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-inline Vec3s operator*(const Vec3s& v, const Doubles& k) { return {v.x * k, v.y * k, v.z * k}; }
-inline Vec3s scaled(const Vec3s& a, const Vec3s& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
-inline Doubles dot(const Vec3s& a, const Vec3s& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-inline Vec3s cross(const Vec3s& a, const Vec3s& b) {
+// From and to rows that lie `lanes` apart, as a pose's do.
+template <class Number>
+HWY_INLINE Vec3s load_vectors(const Number* x) {
+  return {load_doubles(x), load_doubles(x + lanes), load_doubles(x + 2 * lanes)};
+}
+template <class Number>
+HWY_INLINE Quats load_quats(const Number* x) {
+  return {load_doubles(x), load_doubles(x + lanes), load_doubles(x + 2 * lanes), load_doubles(x + 3 * lanes)};
+}
+HWY_INLINE void store_vectors(const Vec3s& v, float* x) {
+  store_doubles(v.x, x);
+  store_doubles(v.y, x + lanes);
+  store_doubles(v.z, x + 2 * lanes);
+}
+HWY_INLINE void store_quats(const Quats& q, float* x) {
+  store_vectors({q.x, q.y, q.z}, x);
+  store_doubles(q.w, x + 3 * lanes);
+}
+
+HWY_INLINE Vec3s operator+(const Vec3s& a, const Vec3s& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+HWY_INLINE Vec3s operator-(const Vec3s& a, const Vec3s& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+HWY_INLINE Vec3s operator*(const Vec3s& v, const Doubles& k) { return {v.x * k, v.y * k, v.z * k}; }
+HWY_INLINE Vec3s scaled(const Vec3s& a, const Vec3s& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+HWY_INLINE Flags equal(const Vec3s& a, const Vec3s& b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+HWY_INLINE Flags is_zero(const Vec3s& v) { return equal(v, {0, 0, 0}); }
+HWY_INLINE Doubles dot(const Vec3s& a, const Vec3s& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+HWY_INLINE Doubles length(const Vec3s& v) { return sqrt(dot(v, v)); }
+HWY_INLINE Vec3s cross(const Vec3s& a, const Vec3s& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-inline Doubles length(const Vec3s& v) { return sqrt(dot(v, v)); }
+HWY_INLINE Vec3s choose(const Flags& first, const Vec3s& a, const Vec3s& b) {
+  return {choose(first, a.x, b.x), choose(first, a.y, b.y), choose(first, a.z, b.z)};
+}
+
+inline Vec3s normalized(const Vec3s& v) {
+  const Doubles size = length(v);
+  return choose(size > 0, Vec3s{v.x / size, v.y / size, v.z / size}, Vec3s{0, 0, 0});
+}
+
+inline Vec3s perpendicular(const Vec3s& v) {
+  return normalized(cross(v, choose(abs(v.y) < 0.9 * length(v), Vec3s{0, 1, 0}, Vec3s{1, 0, 0})));
+}
+
+HWY_INLINE Vec3s axis_part(const Quats& q) { return {q.x, q.y, q.z}; }
+HWY_INLINE Quats operator+(const Quats& a, const Quats& b) { return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w}; }
+HWY_INLINE Quats operator-(const Quats& a, const Quats& b) { return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w}; }
+HWY_INLINE Quats operator-(const Quats& q) { return {-q.x, -q.y, -q.z, -q.w}; }
+HWY_INLINE Quats operator*(const Quats& q, const Doubles& k) { return {q.x * k, q.y * k, q.z * k, q.w * k}; }
+HWY_INLINE Quats inverse(const Quats& q) { return {-q.x, -q.y, -q.z, q.w}; }
+HWY_INLINE Flags equal(const Quats& a, const Quats& b) { return equal(axis_part(a), axis_part(b)) && a.w == b.w; }
+HWY_INLINE Doubles dot(const Quats& a, const Quats& b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
+HWY_INLINE Quats choose(const Flags& first, const Quats& a, const Quats& b) {
+  return {choose(first, a.x, b.x), choose(first, a.y, b.y), choose(first, a.z, b.z), choose(first, a.w, b.w)};
+}
 
 inline Quats operator*(const Quats& a, const Quats& b) {
   return {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
           a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
-}
-inline Quats operator*(const Quats& q, const Doubles& k) { return {q.x * k, q.y * k, q.z * k, q.w * k}; }
-inline Quats operator+(const Quats& a, const Quats& b) { return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w}; }
-inline Quats operator-(const Quats& a, const Quats& b) { return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w}; }
-inline Doubles dot(const Quats& a, const Quats& b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
-inline Quats inverse(const Quats& q) { return {-q.x, -q.y, -q.z, q.w}; }
-inline Vec3s axis_part(const Quats& q) { return {q.x, q.y, q.z}; }
-
-inline Quats choose(const Flags& first, const Quats& a, const Quats& b) {
-  return {choose(first, a.x, b.x), choose(first, a.y, b.y), choose(first, a.z, b.z), choose(first, a.w, b.w)};
 }
 
 inline Vec3s rotate(const Quats& q, const Vec3s& v) {
@@ -66,13 +102,56 @@ inline Vec3s rotate(const Quats& q, const Vec3s& v) {
 
 inline Quats normalized(const Quats& q) {
   const Doubles size = sqrt(dot(q, q));
-  return choose(size > 0, Quats{q.x / size, q.y / size, q.z / size, q.w / size}, in_each_lane(Quat{}));
+  return choose(size > 0, Quats{q.x / size, q.y / size, q.z / size, q.w / size}, identities());
 }
 
-inline Vec3s direction(const Affines& matrix, const Vec3s& v) {
+inline Quats axis_angle(const Vec3s& unit_axis, const Doubles& angle) {
+  const SinsCoses half = sin_cos(angle * 0.5);
+  return {unit_axis.x * half.sin, unit_axis.y * half.sin, unit_axis.z * half.sin, half.cos};
+}
+
+inline Quats rotation_between(const Vec3s& from, const Vec3s& to) {
+  const Vec3s a = normalized(from), b = normalized(to), halfway = a + b, axis = cross(a, halfway);
+  Quats turn = normalized(Quats{axis.x, axis.y, axis.z, dot(a, halfway)});
+  // The root is taken only where it could be that small.
+  if (any(dot(halfway, halfway) < 1e-17))
+    turn = choose(length(halfway) < 1e-9, axis_angle(perpendicular(a), 180), turn);
+  return choose(is_zero(a) || is_zero(b), identities(), turn);
+}
+
+inline Doubles angle_between(const Quats& a, const Quats& b) {
+  const Quats turn = a * inverse(b);
+  return choose(equal(a, b) || equal(a, -b), 0, 2 * atan2(length(axis_part(turn)), abs(turn.w)));
+}
+
+inline Doubles angle_between(const Vec3s& a, const Vec3s& b) { return atan2(length(cross(a, b)), dot(a, b)); }
+
+HWY_INLINE Doubles narrow_weight(const Doubles& t, const Doubles& closeness) {
+  Doubles term = t, sum = t;
+  for (int i = 1; i <= 9; ++i) {
+    term = term * ((t * t - i * i) * (1.0 / (i * (2 * i + 1))) * closeness);
+    sum = sum + term;
+  }
+  return sum;
+}
+
+inline Quats slerp(const Quats& a, const Quats& b, const Doubles& t) {
+  const Quats near = choose(dot(a, b) < 0, -b, b), gap = near - a;
+  const Doubles closeness = -dot(gap, gap) * 0.5;
+  const Flags stays = t == 0 || equal(a, b), is_narrow = closeness > -0.05;
+  Doubles leaving = narrow_weight(1 - t, closeness), arriving = narrow_weight(t, closeness);
+  if (!every(stays || is_narrow)) {
+    const Doubles arc = angle_between(a, near) * 0.5;
+    leaving = choose(is_narrow, leaving, sin_cos((1 - t) * arc).sin);
+    arriving = choose(is_narrow, arriving, sin_cos(t * arc).sin);
+  }
+  return choose(stays, a, normalized(a * leaving + near * arriving));
+}
+
+HWY_INLINE Vec3s direction(const Affines& matrix, const Vec3s& v) {
   return matrix.x * v.x + matrix.y * v.y + matrix.z * v.z;
 }
-inline Vec3s point(const Affines& matrix, const Vec3s& v) { return direction(matrix, v) + matrix.origin; }
+HWY_INLINE Vec3s point(const Affines& matrix, const Vec3s& v) { return direction(matrix, v) + matrix.origin; }
 
 inline Affines operator*(const Affines& a, const Affines& b) {
   return {direction(a, b.x), direction(a, b.y), direction(a, b.z), point(a, b.origin)};

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "kernels/digest.h"
 #include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -11,25 +10,29 @@
 #include <hwy/highway.h>
 
 #include "kernels/additive-inl.h"
+#include "kernels/digest-inl.h"
 #include "kernels/finish-inl.h"
 #include "kernels/layer-inl.h"
+#include "kernels/mirror-inl.h"
 #include "kernels/mix-inl.h"
+#include "kernels/planned_mix-inl.h"
+#include "kernels/splines-inl.h"
 #include "kernels/superpose-inl.h"
 
 namespace posebake::HWY_NAMESPACE {
 
-#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX3
-constexpr auto digest = digest_avx512;
-#elif HWY_ARCH_X86_64 && HWY_TARGET == HWY_AVX2
-constexpr auto digest = digest_avx2;
-#else
-constexpr auto digest = digest_baseline;
-#endif
+// In reach.cpp.
+void look_at(const LookAtChain& chain, const ReachBatch& batch);
+void reach(const IkChain& chain, const ReachBatch& batch);
 
 extern const ExportKernels export_table;
 
 constexpr Kernels table{
+    .width = width,
+    .frames_at_once = double_lanes,
+    .sample_loose_tracks = sample_loose_tracks,
     .mix = mix,
+    .mix_as_planned = mix_as_planned,
     .superpose = superpose,
     .subtract = subtract,
     .subtract_in_mesh = subtract_in_mesh,
@@ -41,6 +44,9 @@ constexpr Kernels table{
     .layer = layer,
     .layer_in_mesh = layer_in_mesh,
     .to_mesh = to_mesh,
+    .mirror = mirror,
+    .look_at = look_at,
+    .reach = reach,
     .settle = settle,
     .follow_signs = follow_signs,
     .digest = digest,

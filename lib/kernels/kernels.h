@@ -8,43 +8,20 @@
 
 #include "rig/clip.h"
 
-// The arithmetic on whole poses, compiled once for each instruction set. Lanes hold joints and are never summed across,
-// and only + - * / and sqrt are used, so every set gives the same bits. An output may not overlap an input.
+// The arithmetic on whole poses, compiled once for each instruction set. Lanes hold joints, or frames where a joint
+// depends on another. They are never summed across, and only + - * / and sqrt are used, so every set gives the same
+// bits. An output may not overlap an input.
 namespace posebake {
 
-// One input of a mix: a clip between two of its keys, or a finished pose.
-struct MixSource {
-  const float* still = nullptr;      // a whole pose, read wherever `offsets` is -1
-  const int32_t* offsets = nullptr;  // as Clip::offsets
-  uint64_t groups_at_rest = 0;       // as Clip::groups_at_rest
-  const float* from = nullptr;
-  const float* to = nullptr;
-  float fraction = 0;
-  float weight = 1;
-  float share = 1;  // of the weights up to and including this one
-
-  // Slerp's weights as polynomials in the keys' closeness: from * (1 + leaving) + to * arriving. Their constant terms
-  // are -fraction and fraction, so a joint whose two keys are equal keeps its bits.
-  float terms[3][2] = {};  // for each power, leaving and arriving
-
-  void play(const Clip& clip, double time) {
-    still = clip.first_pose();
-    offsets = clip.offsets();
-    groups_at_rest = clip.groups_at_rest();
-    const Clip::Position position = clip.locate(time);
-    from = position.from;
-    to = position.to;
-    fraction = position.fraction;
-    // The series of sin(t * arc) / sin(arc) in cos(arc) - 1; each term follows from the one before.
-    const float parts[2] = {1 - position.fraction, position.fraction};
-    for (int side = 0; side < 2; ++side) {
-      const float t = parts[side];
-      terms[0][side] = t * ((t * t - 1) * (1.0F / 3));
-      terms[1][side] = terms[0][side] * ((t * t - 4) * (1.0F / 10));
-      terms[2][side] = terms[1][side] * ((t * t - 9) * (1.0F / 21));
-    }
-  }
-};
+struct LookAtChain;
+struct IkChain;
+struct ReachBatch;
+struct MirrorTables;
+struct MixSource;
+struct MixPlan;
+struct MixFrame;
+struct DigestPart;
+struct ExportKernels;
 
 // How many rotation blocks and groups of marks, from the first, a mix covers beside the active groups.
 struct MixExtent {
@@ -58,13 +35,19 @@ struct Hierarchy {
   std::span<const int32_t> needed;   // in mesh space: in order, and with all their ancestors
 };
 
-struct ExportKernels;
-
 struct Kernels {
   const char* name;
+  int width;              // floats in a vector
+  size_t frames_at_once;  // the most in a ReachBatch
+
+  // Writes the clip's channels that are not in its keys, and leaves the rest of the pose.
+  void (*sample_loose_tracks)(const Clip&, double time, float* pose);
 
   // Weighted sum of the sources. A channel that is the same in all of them keeps its bits.
   void (*mix)(const PoseLayout&, std::span<const MixSource> sources, MixExtent extent, float* out);
+
+  // The same bits with less work, for several frames that mix the clips that the plan was made for.
+  void (*mix_as_planned)(const MixPlan&, std::span<const MixFrame> frames);
 
   // `rest` plus each source's departure from it, in order: a rotation is multiplied by slerp(identity, rest^-1 *
   // source, weight). `shares`, unless null, has a row of weights for each source, laid out as for `layer`; the source's
@@ -98,13 +81,20 @@ struct Kernels {
   // Rotations accumulated from the root; only the rotation blocks of `out` are written.
   void (*to_mesh)(const PoseLayout&, const Hierarchy&, const float* pose, float* scratch, float* out);
 
+  void (*mirror)(const PoseLayout&, const MirrorTables&, const float* pose, float* out);
+
+  // These turn a chain of joints in place, and change rotations only.
+  void (*look_at)(const LookAtChain&, const ReachBatch&);
+  void (*reach)(const IkChain&, const ReachBatch&);
+
   // Gives each rotation the one sign that q and -q share, in place. Returns whether the pose is finite.
   bool (*settle)(const PoseLayout&, float* pose);
 
   // Puts each rotation on the side of the one in `before`, in place.
   void (*follow_signs)(const PoseLayout&, const float* before, float* pose);
 
-  uint64_t (*digest)(const void* bytes, size_t size);
+  // XXH3, 64 bits, of that part of a pose.
+  uint64_t (*digest)(const DigestPart&, const float* pose);
 
   const ExportKernels* exports;
 };

@@ -6,6 +6,7 @@
 #define POSEBAKE_KERNELS_MIX_INL_H
 #endif
 
+#include "kernels/mix_source.h"
 #include "kernels/rotations-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -17,29 +18,57 @@ struct Triples {
 
 HWY_INLINE Triples load_triples(const float* x) { return {load(x), load(x + lanes), load(x + 2 * lanes)}; }
 
+HWY_INLINE void store_triples(const Triples& v, float* x) {
+  store(v.x, x);
+  store(v.y, x + lanes);
+  store(v.z, x + 2 * lanes);
+}
+
 HWY_INLINE Triples toward(const Triples& from, const Triples& to, Floats share) {
   return {toward(from.x, to.x, share), toward(from.y, to.y, share), toward(from.z, to.z, share)};
 }
+
+// Of the two keys, for each joint.
+struct SlerpWeights {
+  Floats leaving, arriving;
+};
 
 HWY_INLINE Floats series(const float (&terms)[3][2], int side, Floats closeness) {
   return closeness * (all(terms[0][side]) + closeness * (all(terms[1][side]) + closeness * all(terms[2][side])));
 }
 
+HWY_INLINE SlerpWeights slerp_weights(const MixSource& source, ptrdiff_t in_key) {
+  const Floats closeness = load(source.from + in_key + rotation_floats);
+  return {series(source.terms, 0, closeness) - all(source.fraction),
+          series(source.terms, 1, closeness) + all(source.fraction)};
+}
+
+HWY_INLINE Rotations between_keys(const MixSource& source, ptrdiff_t in_key, const SlerpWeights& weights) {
+  const Rotations from = load_rotations(source.from + in_key), to = load_rotations(source.to + in_key);
+  return plus(from, plus(times(from, weights.leaving), times(to, weights.arriving)));
+}
+
+// All that `between_keys` would do is turn -0 into 0, unless the closeness is 0 itself. Digests have that sign.
+HWY_INLINE Rotations on_key(const MixSource& source, ptrdiff_t in_key) {
+  const Floats zero = hn::AndNot(load(source.from + in_key + rotation_floats), hn::SignBit(tag));
+  return plus(load_rotations(source.from + in_key), {zero, zero, zero, zero});
+}
+
 HWY_INLINE Rotations sample_rotations(const MixSource& source, int block, int lane) {
-  const int32_t offset = source.offsets[block];
-  if (offset < 0) return load_rotations(source.still + block * rotation_floats + lane);
-  const Rotations from = load_rotations(source.from + offset + lane), to = load_rotations(source.to + offset + lane);
-  const Floats closeness = load(source.from + offset + rotation_floats + lane);
-  const Floats leaving = series(source.terms, 0, closeness) - all(source.fraction);
-  const Floats arriving = series(source.terms, 1, closeness) + all(source.fraction);
-  return plus(from, plus(times(from, leaving), times(to, arriving)));
+  if (source.offsets[block] < 0) return load_rotations(source.still + block * rotation_floats + lane);
+  const ptrdiff_t in_key = source.offsets[block] + lane;
+  return source.is_on_key() ? on_key(source, in_key) : between_keys(source, in_key, slerp_weights(source, in_key));
+}
+
+HWY_INLINE Triples sample_triples(const MixSource& source, ptrdiff_t in_key) {
+  const Triples from = load_triples(source.from + in_key);
+  if (source.is_on_key()) return {from.x + all(0), from.y + all(0), from.z + all(0)};
+  return toward(from, load_triples(source.to + in_key), all(source.fraction));
 }
 
 HWY_INLINE Triples sample_group(const MixSource& source, int unit, int start, int lane) {
   const int32_t offset = source.offsets[unit];
-  if (offset < 0) return load_triples(source.still + start + lane);
-  return toward(load_triples(source.from + offset + lane), load_triples(source.to + offset + lane),
-                all(source.fraction));
+  return offset < 0 ? load_triples(source.still + start + lane) : sample_triples(source, offset + lane);
 }
 
 // Sampling, summing and normalising are each a long chain of dependent steps. Done one after another for a joint, the
@@ -90,9 +119,7 @@ HWY_INLINE void mix_group(std::span<const MixSource> sources, int unit, int star
     for (const MixSource& source : sources.subspan(1)) {
       mean = toward(mean, sample_group(source, unit, start, lane), all(source.share));
     }
-    store(mean.x, out + start + lane);
-    store(mean.y, out + start + lanes + lane);
-    store(mean.z, out + start + 2 * lanes + lane);
+    store_triples(mean, out + start + lane);
   }
 }
 

@@ -111,9 +111,7 @@ inline void superpose(const PoseLayout& layout, const float* rest, std::span<con
         sum = {sum.x + (to.x - from.x) * weight(0), sum.y + (to.y - from.y) * weight(1),
                sum.z + (to.z - from.z) * weight(2)};
       }
-      store(sum.x, out + start + lane);
-      store(sum.y, out + start + lanes + lane);
-      store(sum.z, out + start + 2 * lanes + lane);
+      store_triples(sum, out + start + lane);
     }
   }
 }

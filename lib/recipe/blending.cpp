@@ -34,12 +34,14 @@ JointOrigin mixed(int joint, Inputs inputs, Numbers /*numbers*/) {
   return origin;
 }
 
-JointOrigin added(int joint, Inputs /*inputs*/, Numbers numbers) { return {{{0, 1, joint}, {1, numbers[0], joint}}}; }
+JointOrigin added(int joint, Inputs /*inputs*/, Numbers numbers) {
+  return {{{0, 1, joint}, {1, numbers.weight(), joint}}};
+}
 
 JointOrigin covered_by(double share, int joint) { return {{{0, 1 - share, joint}, {1, share, joint}}}; }
 
 JointOrigin blended_by_joint(int joint, Inputs /*inputs*/, Numbers numbers) {
-  return covered_by(numbers[joint], joint);
+  return covered_by(numbers.list()[joint], joint);
 }
 
 JointOrigin passed_on(int joint, Inputs /*inputs*/, Numbers /*numbers*/) { return {{{0, 1, joint}}}; }
@@ -53,25 +55,26 @@ void run_mix_differences(PosePass& pass, Inputs inputs, Numbers /*numbers*/, flo
 }
 
 void run_add(PosePass& pass, Inputs inputs, Numbers numbers, float* out) {
-  pass.kernels().add(pass.layout(), pass.read(inputs[0]), pass.read(inputs[1]), static_cast<float>(numbers[0]), out);
+  pass.kernels().add(pass.layout(), pass.read(inputs[0]), pass.read(inputs[1]), static_cast<float>(numbers.weight()),
+                     out);
 }
 
 void run_add_in_mesh(PosePass& pass, Inputs inputs, Numbers numbers, float* out) {
   pass.kernels().add_in_mesh(pass.layout(), pass.rig().hierarchy(), pass.read(inputs[0]), pass.read(inputs[1]),
-                             static_cast<float>(numbers[0]), pass.scratch(), out);
+                             static_cast<float>(numbers.weight()), pass.scratch(), out);
 }
 
 void run_blend_by_joint(PosePass& pass, Inputs inputs, Numbers numbers, float* out) {
   const PoseLayout& layout = pass.layout();
   Rows& shares = pass.shares();
-  std::fill(shares.begin(), shares.end(), static_cast<float>(numbers.back()));
+  std::fill(shares.begin(), shares.end(), static_cast<float>(numbers.list().back()));
   for (int joint = 0; joint < layout.joints; ++joint)
-    shares[layout.lane_of[joint]] = static_cast<float>(numbers[joint]);
+    shares[layout.lane_of[joint]] = static_cast<float>(numbers.list()[joint]);
   pass.kernels().layer(layout, pass.read(inputs[0]), pass.read(inputs[1]), shares.data(), 1, out);
 }
 
-void run_place(PosePass& pass, Inputs inputs, Numbers n, float* out) {
-  const Placement placement{{n[0], n[1], n[2]}, {n[3], n[4], n[5], n[6]}};
+void run_place(PosePass& pass, Inputs inputs, Numbers numbers, float* out) {
+  const auto placement = numbers.as<Placement>();
   const Rig& rig = pass.rig();
   pass.copy(inputs[0], out);
   for (int joint = 0; joint < rig.layout.joints; ++joint) {
@@ -108,15 +111,14 @@ PoseRef add_difference(Recipe& recipe, const PoseRef& base, const PoseRef& diffe
   return recipe.add(plain<run_add, added>, {base, difference}, {weight});
 }
 
-PoseRef blend_by_joint(Recipe& recipe, const PoseRef& base, const PoseRef& pose, Numbers shares) {
+PoseRef blend_by_joint(Recipe& recipe, const PoseRef& base, const PoseRef& pose, std::span<const double> shares) {
   const PoseRef both[] = {base, pose};
   return recipe.add(plain<run_blend_by_joint, blended_by_joint>, both, shares);
 }
 
 PoseRef place_pose(Recipe& recipe, const PoseRef& pose, const Placement& placement) {
   if (placement == Placement{}) return pose;
-  const auto& [p, q] = placement;
-  return recipe.add(plain<run_place, passed_on>, {pose}, {p.x, p.y, p.z, q.x, q.y, q.z, q.w});
+  return recipe.add_with(plain<run_place, passed_on>, pose, placement);
 }
 
 Subtract::Subtract(const Rig& rig, Rows reference, Space space, std::string name)
@@ -160,13 +162,13 @@ void AddToSomeInMesh::run(PosePass& pass, Inputs inputs, Numbers numbers, float*
   float* sum = differences.size() > 1 ? pass.temporary_pose() : nullptr;
   if (sum != nullptr) pass.mix(differences, extent_, sum);
   pass.kernels().add_in_mesh(pass.layout(), {pass.rig().lane_parents, needed_}, pass.read(inputs.back()),
-                             sum != nullptr ? sum : pass.read(differences[0]), static_cast<float>(numbers[0]),
+                             sum != nullptr ? sum : pass.read(differences[0]), static_cast<float>(numbers.weight()),
                              pass.scratch(), out);
 }
 
 JointOrigin AddToSomeInMesh::origin_of(int joint, const Rig& /*rig*/, Inputs inputs, Numbers numbers) const {
   JointOrigin origin = mixed(joint, inputs.first(inputs.size() - 1), {});
-  for (JointOrigin::Input& difference : origin.inputs) difference.weight *= numbers[0];
+  for (JointOrigin::Input& difference : origin.inputs) difference.weight *= numbers.weight();
   origin.inputs.insert(origin.inputs.begin(), {inputs.size() - 1, 1, joint});
   return origin;
 }
@@ -183,14 +185,14 @@ BlendLayer::BlendLayer(const Rig& rig, Rows shares, Space space)
 
 void BlendLayer::run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const {
   const float *base = pass.read(inputs[0]), *pose = pass.read(inputs[1]);
-  const auto weight = static_cast<float>(numbers[0]);
+  const auto weight = static_cast<float>(numbers.weight());
   if (space_ == Space::local) return pass.kernels().layer(pass.layout(), base, pose, lane_shares_.data(), weight, out);
   pass.kernels().layer_in_mesh(pass.layout(), {pass.rig().lane_parents, weight == 1 ? seam_ : touched_}, base, pose,
                                lane_shares_.data(), weight, pass.scratch(), out);
 }
 
 JointOrigin BlendLayer::origin_of(int joint, const Rig& /*rig*/, Inputs /*inputs*/, Numbers numbers) const {
-  return covered_by(numbers[0] * shares_[joint], joint);
+  return covered_by(numbers.weight() * shares_[joint], joint);
 }
 
 }  // namespace posebake

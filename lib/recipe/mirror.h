@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "kernels/mirror.h"
 #include "recipe/pose_pass.h"
 #include "rig/mirror_fit.h"
 
@@ -18,8 +19,6 @@ class Mirror : public Operation {
 
   int twin_of(int joint) const { return joints_[joint].twin; }
 
-  // Whether it goes by a fit, since the rest pose is not symmetric.
-
   Take of_take(const Take& take, const Rig& rig) const;
 
   void run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const override;
@@ -33,15 +32,15 @@ class Mirror : public Operation {
     bool reflects_whole_translation = false;
   };
 
+  void fill_tables(const Rig& rig);
   Quat reflected(const Quat& q) const;
+  Quat into_parent(const Rig& rig, int joint) const;
 
-  // A joint's local transform, from its twin's.
+  // A joint's local transform, from its twin's. The kernel does the same for whole poses.
   Transform from_twin(const Rig& rig, int joint, const Transform& twin) const;
 
-  int side_;
-  bool is_fitted_;
   std::vector<Pairing> joints_;
-  std::vector<int> curve_twins_;
+  MirrorTables tables_;
 };
 
 }  // namespace posebake

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "rig/clip.h"
@@ -42,22 +44,48 @@ struct JointOrigin {
   std::string note = {};   // what else it does to the joint, to follow the node's name: "then turns Head"
 };
 
+// What a step has beside its poses: one weight, a list of shares, or the fields of a struct of doubles.
+class StepNumbers {
+ public:
+  StepNumbers() = default;
+  explicit StepNumbers(std::span<const double> numbers) : numbers_(numbers) {}
+
+  double weight() const { return numbers_[0]; }
+  std::span<const double> list() const { return numbers_; }
+
+  // What was given to Recipe::add_with.
+  template <class Arguments>
+  Arguments as() const {
+    Arguments arguments{};
+    std::memcpy(static_cast<void*>(&arguments), numbers_.data(), sizeof(arguments));
+    return arguments;
+  }
+
+ private:
+  std::span<const double> numbers_;
+};
+
 // One kind of work on poses. Immutable, and a pure function of its inputs, so any thread may run it for any frame.
 class Operation {
  public:
   using Inputs = std::span<const PoseRef>;
-  using Numbers = std::span<const double>;
+  using Numbers = StepNumbers;
 
   virtual ~Operation() = default;
   virtual void run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const = 0;
   virtual JointOrigin origin_of(int joint, const Rig& rig, Inputs inputs, Numbers numbers) const = 0;
 
   bool keeps_still_channels() const { return keeps_still_channels_; }
+  bool is_batched() const { return is_batched_; }
 
  protected:
   // A promise that a translation, scale or curve which rests in all its inputs rests in its result, so that a bake may
   // skip those.
   bool keeps_still_channels_ = false;
+
+ private:
+  friend class BatchedOperation;
+  bool is_batched_ = false;
 };
 
 // The pose work of one frame, as a flat list. It keeps its memory when cleared, so a frame allocates nothing.
@@ -77,7 +105,9 @@ struct Recipe {
   int32_t node = -1;  // whose steps are being added
 
   Operation::Inputs inputs_of(const Step& step) const { return {inputs.data() + step.first_input, step.inputs}; }
-  Operation::Numbers numbers_of(const Step& step) const { return {numbers.data() + step.first_number, step.numbers}; }
+  Operation::Numbers numbers_of(const Step& step) const {
+    return StepNumbers({numbers.data() + step.first_number, step.numbers});
+  }
 
   void clear() {
     steps.clear();
@@ -106,6 +136,14 @@ struct Recipe {
   PoseRef add(const Operation& operation, std::initializer_list<PoseRef> poses,
               std::initializer_list<double> values = {}) {
     return add(operation, std::span(poses.begin(), poses.size()), std::span(values.begin(), values.size()));
+  }
+
+  template <class Arguments>
+  PoseRef add_with(const Operation& operation, const PoseRef& pose, const Arguments& arguments) {
+    static_assert(std::is_trivially_copyable_v<Arguments> && sizeof(Arguments) % sizeof(double) == 0);
+    double values[sizeof(Arguments) / sizeof(double)];
+    std::memcpy(values, &arguments, sizeof(values));
+    return add(operation, std::span(&pose, 1), std::span<const double>(values));
   }
 
   // Copies another recipe's steps in, and returns its result.

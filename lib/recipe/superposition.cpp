@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "kernels/mix_source.h"
+
 namespace posebake {
 
 Superposition::Superposition(const Rig& rig, Groups groups, std::optional<Pin> pin)
@@ -19,11 +21,12 @@ Superposition::Superposition(const Rig& rig, Groups groups, std::optional<Pin> p
 
 void Superposition::run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const {
   const std::span<MixSource> sources = pass.sources(inputs);
+  const std::span<const double> weights = numbers.list();
   const size_t count = groups_.count, row = share_groups_.size();
   bool is_even = true;
   for (size_t i = 0; i < sources.size(); ++i) {
-    double largest = numbers[i * count];
-    for (const double weight : numbers.subspan(i * count + 1, count - 1)) {
+    double largest = weights[i * count];
+    for (const double weight : weights.subspan(i * count + 1, count - 1)) {
       is_even = is_even && weight == largest;
       if (std::abs(weight) > std::abs(largest)) largest = weight;
     }
@@ -33,7 +36,7 @@ void Superposition::run(PosePass& pass, Inputs inputs, Numbers numbers, float* o
   if (!is_even) shares.resize(std::max(shares.size(), sources.size() * row));
   for (size_t i = 0; !is_even && i < sources.size(); ++i) {
     for (size_t at = 0; at < row; ++at)
-      shares[i * row + at] = static_cast<float>(numbers[i * count + share_groups_[at]]);
+      shares[i * row + at] = static_cast<float>(weights[i * count + share_groups_[at]]);
   }
   const float* rest = pass.rig().rest.data();
   if (sources.empty()) {
@@ -49,7 +52,7 @@ JointOrigin Superposition::origin_of(int joint, const Rig& /*rig*/, Inputs input
   JointOrigin origin;
   double total = 0;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    origin.inputs.push_back({i, numbers[i * groups_.count + groups_.of_joint[joint]], joint});
+    origin.inputs.push_back({i, numbers.list()[i * groups_.count + groups_.of_joint[joint]], joint});
     total += origin.inputs.back().weight;
   }
   if (std::abs(total - 1) > 1e-3)

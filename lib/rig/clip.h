@@ -4,8 +4,7 @@
 #include <cstdint>
 
 #include "base/time.h"
-#include "rig/pose.h"
-#include "rig/take.h"
+#include "rig/splines.h"
 
 namespace posebake {
 
@@ -26,7 +25,7 @@ class Clip {
   Clip(const Take& take, const Skeleton& skeleton, double start, double end);
 
   double duration() const { return duration_; }
-  bool moves() const { return key_floats_ > 0 || !loose_.empty(); }
+  bool moves() const { return key_floats_ > 0 || has_loose_tracks(); }
   const float* first_pose() const { return first_pose_.data(); }
 
   // For each rotation block and then each group: where it lies within a key, or -1 if it never moves.
@@ -49,28 +48,32 @@ class Clip {
     return {from, from + key_floats_, static_cast<float>(past * spans_[key].inverse_length)};
   }
 
-  // Cubic splines, and keys so scattered that shared times would take too much memory, are sampled one by one.
-  bool has_loose_tracks() const { return !loose_.empty(); }
-  void sample_loose_tracks(double time, float* pose) const;
+  // Laid out as a pose: the range of each float over the keys. Between two keys, a rotation leaves it by under 0.02.
+  const float* least() const { return least_.data(); }
+  const float* most() const { return most_.data(); }
+
+  // Loose tracks are not in the keys: cubic ones, and those so scattered that shared times would take too much memory.
+  // Kernels::sample_loose_tracks writes them all: the splines with vectors, and the lone ones one by one.
+  bool has_loose_tracks() const { return !splines_.empty() || !lone_.empty(); }
+  double time_in_take(double time) const { return start_ + std::clamp(time, 0.0, duration()); }
+  const std::vector<Splines>& splines() const { return splines_; }
+  void sample_lone_tracks(double time, float* pose) const;
 
  private:
-  struct Channel {
-    const Track* track;
-    int offset;  // in a pose
-  };
   struct Span {
     double start, end, inverse_length;
   };
-  struct LooseTrack {
+  struct LoneTrack {
     Track track;
     int offset;
   };
 
-  void place_channels(const std::vector<Channel>& channels, const PoseLayout& layout);
-  void find_groups_at_rest(const std::vector<Channel>& moving, const PoseLayout& layout, const Rows& rest);
+  void place_channels(const std::vector<PosedTrack>& channels, const PoseLayout& layout);
+  void find_groups_at_rest(const std::vector<PosedTrack>& moving, const PoseLayout& layout, const Rows& rest);
   int offset_in_key(int pose_offset, const PoseLayout& layout) const;
-  void fill_keys(const std::vector<Channel>& channels, const std::vector<double>& times, const PoseLayout& layout);
+  void fill_keys(const std::vector<PosedTrack>& channels, const std::vector<double>& times, const PoseLayout& layout);
   void index_times(const std::vector<double>& times);
+  void find_ranges(const PoseLayout& layout);
 
   double start_;
   double duration_ = 0;
@@ -83,7 +86,9 @@ class Clip {
   std::vector<Span> spans_;        // from each key to the next; one of no length is a jump
   std::vector<uint32_t> buckets_;  // the last key at or before each even step of time
   double buckets_per_second_ = 0;
-  std::vector<LooseTrack> loose_;
+  Rows least_, most_;
+  std::vector<Splines> splines_;
+  std::vector<LoneTrack> lone_;
 };
 
 }  // namespace posebake

@@ -51,6 +51,15 @@ struct PoseLayout {
   int mark(int joint) const { return lane_mark(lane_of[joint]); }
   int curve(int index) const { return first_group() + 2 * blocks * group_floats + index; }
 
+  // A unit is a rotation block or a group, counting blocks first.
+  int unit_of(int offset) const {
+    return offset < first_group() ? offset / rotation_floats : blocks + (offset - first_group()) / group_floats;
+  }
+  int unit_start(int unit) const {
+    return unit < blocks ? unit * rotation_floats : first_group() + (unit - blocks) * group_floats;
+  }
+  int unit_floats(int unit) const { return unit < blocks ? rotation_floats : group_floats; }
+
   Transform get(const float* pose, int joint) const;
   void set(float* pose, int joint, const Transform& transform) const;
   std::vector<Transform> transforms(const float* pose) const;

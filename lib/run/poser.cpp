@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "recipe/blending.h"
 
@@ -20,15 +21,21 @@ std::string first_not_finite(const Rig& rig, const float* pose) {
 
 int groups_to_pose(const Graph& graph, bool all) { return all ? graph.rig.layout.groups : graph.active_groups; }
 
-// Moves one joint, and so all below it, in model space. Its numbers are a position, a rotation and the joint.
+// Moves one joint, and so all below it, in model space.
 class PlaceBranch : public Operation {
  public:
-  void run(PosePass& pass, Inputs inputs, Numbers n, float* out) const override {
+  struct Arguments {
+    Placement placement;
+    double joint;
+  };
+
+  void run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const override {
     const Rig& rig = pass.rig();
-    const int joint = static_cast<int>(n[7]);
+    const auto given = numbers.as<Arguments>();
+    const int joint = static_cast<int>(given.joint);
     pass.copy(inputs[0], out);
     const Affine parent = rig.in_model_space(out, rig.parents[joint]).matrix;
-    const Affine move = inverse(parent) * to_affine({{n[0], n[1], n[2]}, {n[3], n[4], n[5], n[6]}}) * parent;
+    const Affine move = inverse(parent) * to_affine({given.placement.position, given.placement.rotation}) * parent;
     const Transform own = rig.layout.get(out, joint);
     rig.layout.set(out, joint, {move.point(own.translation), decompose(move).rotation * own.rotation, own.scale});
   }
@@ -51,9 +58,8 @@ void carry_pose(Carry carry, const Placement& actor, const Travel& root, Recipe&
     recipe.result = place_pose(recipe, recipe.result, placement);
     return;
   }
-  const auto& [p, q] = placement;
   recipe.result =
-      recipe.add(place_branch, {recipe.result}, {p.x, p.y, p.z, q.x, q.y, q.z, q.w, static_cast<double>(joint)});
+      recipe.add_with(place_branch, recipe.result, PlaceBranch::Arguments{placement, static_cast<double>(joint)});
 }
 
 Poser::Poser(const Graph& graph, const Kernels& kernels, bool in_model_space, bool poses_all_groups)
@@ -62,27 +68,44 @@ Poser::Poser(const Graph& graph, const Kernels& kernels, bool in_model_space, bo
       in_model_space_(in_model_space),
       pass_(graph.rig, kernels, groups_to_pose(graph, in_model_space || poses_all_groups)),
       layout_(graph.rig.layout),
-      head_floats_(std::min(layout_.pose_floats(), layout_.first_group() + group_floats)),
-      resting_tail_digest_(tail_digest_of(graph.rig.rest.data())) {}
+      digest_(pass_.layout(), graph.rig.rest) {}
+
+inline void Poser::finish(Frame& frame, float* pose, size_t job, const FrameNeeds& needs) {
+  if (!kernels_.settle(pass_.layout(), pose)) refuse(frame, pose);
+  if (needs.digests) frame.digest = digest_.of(pose, kernels_);
+  if (needs.reports) frame.measurements = pass_.measurements(job);
+  if (!in_model_space_) return;
+  to_model_space(pose);
+  if (!kernels_.settle(pass_.layout(), pose)) refuse(frame, pose);
+}
 
 void Poser::pose(Frame& frame, const FrameNeeds& needs) {
+  pass_.measures = needs.reports;
   pass_.evaluate(frame.recipe, frame.recipe.result, frame.pose);
-  settle(frame);
-  if (needs.digests) frame.digest = digest_of(frame.pose);
-  if (needs.reports) frame.measurements = pass_.measurements();
-  if (!in_model_space_) return;
-  to_model_space(frame.pose);
-  settle(frame);
+  finish(frame, frame.pose, 0, needs);
 }
 
-uint64_t Poser::digest_of(const float* pose) const {
-  const bool tail_rests = pass_.layout().active_floats() <= head_floats_;
-  return kernels_.digest(pose, head_floats_ * sizeof(float)) +
-         (tail_rests ? resting_tail_digest_ : tail_digest_of(pose));
+// Enough to share their work, and few enough for their poses to stay in the nearest cache.
+size_t Poser::frames_together(const Recipe& recipe) const {
+  constexpr size_t cache_bytes = 24 << 10;
+  const size_t bytes = std::max<size_t>(recipe.steps.size() * pass_.layout().active_floats() * sizeof(float), 1);
+  const size_t fitting = std::bit_floor(std::clamp<size_t>(cache_bytes / bytes, 4, 16));
+  const auto is_batched = [](const Recipe::Step& step) { return step.operation->is_batched(); };
+  return std::ranges::any_of(recipe.steps, is_batched) ? std::max(fitting, kernels_.frames_at_once) : fitting;
 }
 
-uint64_t Poser::tail_digest_of(const float* pose) const {
-  return kernels_.digest(pose + head_floats_, (layout_.pose_floats() - head_floats_) * sizeof(float));
+void Poser::pose(std::span<Frame> frames, const FrameNeeds& needs) {
+  pass_.measures = needs.reports;
+  while (!frames.empty()) {
+    const std::span<Frame> some = frames.first(std::min(frames_together(frames[0].recipe), frames.size()));
+    frames = frames.subspan(some.size());
+    if (!needs.poses && spare_poses_.size() < some.size()) spare_poses_.resize(some.size(), graph_.rig.rest);
+    jobs_.resize(some.size());
+    for (size_t i = 0; i < some.size(); ++i)
+      jobs_[i] = {&some[i].recipe, needs.poses ? some[i].pose : spare_poses_[i].data()};
+    pass_.evaluate(jobs_);
+    for (size_t i = 0; i < some.size(); ++i) finish(some[i], jobs_[i].out, i, needs);
+  }
 }
 
 void Poser::to_model_space(float* pose) {
@@ -95,12 +118,10 @@ void Poser::to_model_space(float* pose) {
   }
 }
 
-void Poser::settle(Frame& frame) const {
-  if (kernels_.settle(pass_.layout(), frame.pose)) return;
-  throw Error(
-      graph_.place,
-      fmt::format("the pose of {} is not finite on frame {}", first_not_finite(graph_.rig, frame.pose), frame.index),
-      "look for a huge key, target or rate; --output runs one node alone");
+void Poser::refuse(const Frame& frame, const float* pose) const {
+  throw Error(graph_.place,
+              fmt::format("the pose of {} is not finite on frame {}", first_not_finite(graph_.rig, pose), frame.index),
+              "look for a huge key, target or rate; --output runs one node alone");
 }
 
 }  // namespace posebake

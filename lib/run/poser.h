@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/digest.h"
 #include "run/run.h"
 
 namespace posebake {
@@ -16,26 +17,26 @@ class Poser {
   Poser(const Graph& graph, const Kernels& kernels, bool in_model_space, bool poses_all_groups = false);
   explicit Poser(const Run& run) : Poser(run.graph, *run.kernels, run.in_model_space, run.root_joint >= 0) {}
 
-  // `frame.pose` must hold the rest pose, or a pose that was made for the same run.
+  // The frame's `pose` must hold the rest pose, or a pose that was made for the same run.
   void pose(Frame& frame, const FrameNeeds& needs);
 
+  // Quicker than one by one. Unless poses are needed, the frames need have none.
+  void pose(std::span<Frame> frames, const FrameNeeds& needs);
+
  private:
-  uint64_t digest_of(const float* pose) const;
-  uint64_t tail_digest_of(const float* pose) const;
+  size_t frames_together(const Recipe& recipe) const;
+  void finish(Frame& frame, float* pose, size_t job, const FrameNeeds& needs);
   void to_model_space(float* pose);
-  void settle(Frame& frame) const;
+  [[noreturn]] void refuse(const Frame& frame, const float* pose) const;
 
   const Graph& graph_;
   const Kernels& kernels_;
   bool in_model_space_;
   PosePass pass_;
   const PoseLayout& layout_;
-
-  // A digest is in two parts. The head has the rotations and the translations of the first block, which has the hips.
-  // The tail seldom leaves the rest pose, and then is worked out once.
-  int head_floats_;
-  uint64_t resting_tail_digest_;
-
+  PoseDigest digest_;
+  std::vector<PosePass::Job> jobs_;
+  std::vector<Rows> spare_poses_;
   std::vector<ModelJoint> model_;
 };
 

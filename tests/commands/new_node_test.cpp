@@ -29,11 +29,11 @@ struct Lift : Operation {
 
   void run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const override {
     pass.copy(inputs[0], out);
-    out[pass.layout().translation(joint) + lanes] += static_cast<float>(numbers[0]);
+    out[pass.layout().translation(joint) + lanes] += static_cast<float>(numbers.weight());
   }
 
   JointOrigin origin_of(int asked, const Rig& /*rig*/, Inputs /*inputs*/, Numbers numbers) const override {
-    return {{{0, 1, asked}}, {}, asked == joint ? fmt::format("lifts it by {} m", numbers[0]) : ""};
+    return {{{0, 1, asked}}, {}, asked == joint ? fmt::format("lifts it by {} m", numbers.weight()) : ""};
   }
 };
 

@@ -1,5 +1,4 @@
 #include <catch2/catch.hpp>
-#include <cstring>
 
 #include "support/random_recipe.h"
 
@@ -23,14 +22,14 @@ TEST_CASE("every instruction set gives the same bits") {
   const Rig rig = dice.rig(1 + dice.below(90));
   const Clip one(random_take(dice, rig), rig.skeleton, 0, 2), other(random_take(dice, rig), rig.skeleton, 0, 2);
   const EveryOperation work(dice, rig, dice.pose(rig), one, other);
-  const auto digest_on = [&](const Kernels& kernels) {
+  const auto made_on = [&](const Kernels& kernels) {
     Rows made = evaluated(rig, work.recipe, work.pose, kernels);
     REQUIRE(kernels.settle(rig.layout, made.data()));
-    return kernels.digest(made.data(), rig.layout.pose_floats() * sizeof(float));
+    return made;
   };
   for (const Kernels& kernels : available_kernels()) {
     INFO(kernels.name);
-    CHECK(digest_on(kernels) == digest_on(find_kernels("scalar")));
+    CHECK(same_bits(made_on(kernels), made_on(find_kernels("scalar"))));
   }
 }
 
@@ -43,7 +42,7 @@ TEST_CASE("q and -q settle to the same bits, and a number that is not finite is 
     Rows own = pose, negated = pose;
     for (int i = 0; i < rig.layout.first_group(); ++i) negated[i] = -negated[i];
     REQUIRE((kernels.settle(rig.layout, own.data()) && kernels.settle(rig.layout, negated.data())));
-    CHECK(std::memcmp(own.data(), negated.data(), own.size() * sizeof(float)) == 0);
+    CHECK(same_bits(own, negated));
     for (const int at : {rig.layout.rotation(19), rig.layout.scale(17) + 2 * lanes, rig.layout.curve(1)}) {
       Rows broken = pose;
       broken[at] = std::numeric_limits<float>::infinity();

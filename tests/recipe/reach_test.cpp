@@ -2,8 +2,6 @@
 
 #include <catch2/catch.hpp>
 
-#include "math/facing.h"
-#include "recipe/mirror.h"
 #include "support/random_rig.h"
 
 using namespace posebake;
@@ -36,7 +34,7 @@ void check_reach(Dice& dice, ReachChain& solver, int joints) {
     Recipe recipe;
     Rows pose(rig.layout.stride());
     PosePass pass(rig, available_kernels().front());
-    pass.evaluate(recipe, recipe.add(solver, {PoseRef::of(rig.rest)}, {1, goal.x, goal.y, goal.z}), pose.data());
+    pass.evaluate(recipe, recipe.add_with(solver, PoseRef::of(rig.rest), ReachGoal{1, goal}), pose.data());
     const double nearest = goal == far ? 9 - total : 0;
     CHECK(length(place_of(rig, pose, joints) - goal) == Approx(nearest).margin(1e-3));
     CHECK(pass.measurements().at(0).value == Approx(nearest).margin(1e-3));
@@ -54,21 +52,23 @@ void check_reach(Dice& dice, ReachChain& solver, int joints) {
 
 TEST_CASE("IK keeps bone lengths, reaches what it can within 1 mm, and else comes nearest") {
   Dice dice(GENERATE(range(0U, 150U)));
-  TwoBoneIk two_bones;
+  ReachChain two_bones;
   check_reach(dice, two_bones, 3);
-  Fabrik fabrik;
+  ReachChain fabrik;
+  fabrik.solver = IkChain::Solver::fabrik;
   check_reach(dice, fabrik, 2 + dice.below(7));
 }
 
 TEST_CASE("the middle joint bends toward the pole") {
   Dice dice(GENERATE(range(0U, 20U)));
   const Rig rig(Skeleton{{{"hip", -1, {}}, {"knee", 0, {{0, -1, 0}}}, {"ankle", 1, {{0, -1, 0}}}}});
-  TwoBoneIk solver;
+  ReachChain solver;
+  solver.pole.emplace();
   solver.joints = {0, 1, 2};
   const Vec3 pole = dice.point(2);
   Recipe recipe;
   const Rows pose =
-      evaluated(rig, recipe, recipe.add(solver, {PoseRef::of(rig.rest)}, {1, 0, -1.2, 0, pole.x, pole.y, pole.z}));
+      evaluated(rig, recipe, recipe.add_with(solver, PoseRef::of(rig.rest), ReachGoal{1, {0, -1.2, 0}, pole}));
   CHECK(length(place_of(rig, pose, 1) - (Vec3{0, -0.6, 0} + normalized(Vec3{pole.x, 0, pole.z}) * 0.8)) < 1e-4);
 }
 
@@ -79,7 +79,7 @@ TEST_CASE("a look-at shares its turn by weight and keeps to its limits") {
     look.links = {{0, 1, limit_of_first}, {1, 3, limit_of_second}};
     look.socket = {1};
     Recipe recipe;
-    const Rows pose = evaluated(rig, recipe, recipe.add(look, {PoseRef::of(rig.rest)}, {1, 1e7, 1, 1e7}));
+    const Rows pose = evaluated(rig, recipe, recipe.add_with(look, PoseRef::of(rig.rest), ReachGoal{1, {1e7, 1, 1e7}}));
     return std::vector{angle_between(rig.layout.get(pose.data(), 0).rotation, {}),
                        angle_between(rig.layout.get(pose.data(), 1).rotation, {})};
   };
@@ -89,28 +89,55 @@ TEST_CASE("a look-at shares its turn by weight and keeps to its limits") {
   CHECK_THAT(turns(5, 10), Catch::Approx<double>({5, 10}).margin(0.01));
 }
 
-TEST_CASE("mirroring reflects every joint's place, and twice changes nothing, however the joints' axes point") {
-  Dice dice(GENERATE(range(0U, 30U)));
-  // A spine of two and two arms of three, symmetric in place but each with random axes.
-  const std::vector<int> parents{-1, 0, 1, 2, 3, 1, 5, 6}, twins{0, 1, 5, 6, 7, 2, 3, 4};
-  std::vector<Placement> placed;
-  Skeleton skeleton;
-  for (int joint = 0; joint < 8; ++joint) {
-    const Vec3 position = joint < 5 ? scaled(dice.point(1), {joint < 2 ? 0.0 : 1.0, 1, 1})
-                                    : scaled(placed[joint - 3].position, {-1, 1, 1});
-    placed.push_back({position, dice.rotation()});
-    const Placement local = parents[joint] < 0 ? placed[joint] : placed[parents[joint]].inverted() * placed[joint];
-    skeleton.joints.push_back({std::to_string(joint), parents[joint], {local.position, local.rotation}});
+TEST_CASE("frames that are solved side by side get the bits and the misses that each gets alone") {
+  Dice dice(GENERATE(range(0U, 12U)));
+  const int joints = dice.below(4) == 0 ? 30 : 6;
+  const Rig rig = random_limb(dice, joints);
+  LookAt look;
+  ReachChain two_bones, fabrik;
+  for (int joint = 1; joint < joints; ++joint) {
+    look.links.push_back({joint, 1.0 * dice.below(3) + (joint == 1 ? 1 : 0), dice.between(5, 90)});
+    fabrik.joints.push_back(joint);
   }
-  const Rig rig(skeleton);
-  Rows pose = rig.rest;
-  for (int joint = 0; joint < 8; ++joint) rig.layout.set(pose.data(), joint, {dice.point(1), dice.rotation()});
-  const Mirror mirror(rig, 0, twins, {});
-  Recipe recipe;
-  const PoseRef once = recipe.add(mirror, {PoseRef::of(pose)}), twice = recipe.add(mirror, {once});
-  const Rows mirrored = evaluated(rig, recipe, once);
-  for (int joint = 0; joint < 8; ++joint) {
-    CHECK(length(place_of(rig, mirrored, joint) - scaled(place_of(rig, pose, twins[joint]), {-1, 1, 1})) < 1e-5);
+  look.socket = {joints - 1, dice.point(0.2)};
+  fabrik.solver = IkChain::Solver::fabrik;
+  fabrik.iterations = 1 + dice.below(8);
+  two_bones.joints = {1, 3, 4};
+  two_bones.target = {0};
+  if (dice.below(2) == 0) two_bones.pole.emplace();
+  const BatchedOperation* operations[] = {&look, &two_bones, &fabrik};
+
+  // Neighbours differ in all that a solver branches on: their steps, weights, mirrored joints, and goals out of reach.
+  std::vector<Rows> poses(ReachBatch::most_frames, rig.rest);
+  std::vector<Recipe> recipes(poses.size());
+  for (size_t frame = 0; frame < poses.size(); ++frame) {
+    if (dice.below(3) > 0) poses[frame] = dice.pose(rig);
+    if (dice.below(4) == 0) poses[frame][rig.layout.scale(dice.below(joints))] = -1;
+    Recipe& recipe = recipes[frame];
+    recipe.result = PoseRef::of(poses[frame]);
+    for (int steps = dice.below(4); steps > 0; --steps) {
+      const ReachGoal goal{std::min(1.0, dice.between(0.1, 2)), dice.point(dice.below(3) * 2), dice.point(1)};
+      recipe.result = recipe.add_with(*operations[dice.below(3)], recipe.result, goal);
+    }
   }
-  CHECK(distance(rig, evaluated(rig, recipe, twice), pose) < 1e-5);
+  const auto misses = [](const std::vector<Measurement>& measurements) {
+    std::vector<double> values(measurements.size());
+    std::ranges::transform(measurements, values.begin(), &Measurement::value);
+    return values;
+  };
+  for (const Kernels& kernels : available_kernels()) {
+    INFO(kernels.name);
+    const size_t count = 1 + dice.below(static_cast<int>(kernels.frames_at_once));
+    std::vector<Rows> outs(count, rig.rest);
+    std::vector<PosePass::Job> jobs(count);
+    for (size_t frame = 0; frame < count; ++frame) jobs[frame] = {&recipes[frame], outs[frame].data()};
+    PosePass together(rig, kernels), alone(rig, kernels);
+    together.evaluate(jobs);
+    for (size_t frame = 0; frame < count; ++frame) {
+      Rows out = rig.rest;
+      alone.evaluate(recipes[frame], recipes[frame].result, out.data());
+      CHECK(same_bits(outs[frame], out));
+      CHECK(misses(together.measurements(frame)) == misses(alone.measurements()));
+    }
+  }
 }

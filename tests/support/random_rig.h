@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <random>
 
 #include "math/functions.h"
@@ -49,6 +50,10 @@ inline Rows evaluated(const Rig& rig, const Recipe& recipe, const PoseRef& pose,
   Rows out(rig.layout.stride());
   PosePass(rig, kernels).evaluate(recipe, pose, out.data());
   return out;
+}
+
+inline bool same_bits(const Rows& a, const Rows& b) {
+  return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size() * sizeof(float)) == 0;
 }
 
 // The largest difference of any joint's rotation in radians, translation or scale.

@@ -36,7 +36,7 @@ Transform sample_joint(const Clip& clip, const PoseLayout& layout, int joint, do
   if (!clip.has_loose_tracks()) return own;
   Rows pose(layout.stride());
   layout.set(pose.data(), joint, own);
-  clip.sample_loose_tracks(time, pose.data());
+  available_kernels().front().sample_loose_tracks(clip, time, pose.data());
   return layout.get(pose.data(), joint);
 }
 

@@ -42,11 +42,11 @@ AddLayer::AddLayer(const Rig& rig, const Rows& shares) : lane_shares_(shares) {
 
 void AddLayer::run(PosePass& pass, Inputs inputs, Numbers numbers, float* out) const {
   pass.kernels().add_in_joint(pass.layout(), pass.read(inputs[0]), pass.read(inputs[1]), lane_shares_.data(),
-                              static_cast<float>(numbers[0]), out);
+                              static_cast<float>(numbers.weight()), out);
 }
 
 JointOrigin AddLayer::origin_of(int joint, const Rig& rig, Inputs /*inputs*/, Numbers numbers) const {
-  return {{{0, 1, joint}, {1, numbers[0] * lane_shares_[rig.layout.lane_of[joint]], joint}}};
+  return {{{0, 1, joint}, {1, numbers.weight() * lane_shares_[rig.layout.lane_of[joint]], joint}}};
 }
 
 }  // namespace posebake::unity

@@ -13,7 +13,7 @@ struct Goal {
   Goal() = default;
   Goal(const char* key, NodeLoader& from);
 
-  // Three numbers for the recipe: in model space, or in the anchor's frame.
+  // In model space, or in the anchor's frame.
   Vec3 point(const Control& control) const;
 
   Anchor anchor;

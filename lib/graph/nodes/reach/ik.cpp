@@ -22,7 +22,6 @@ const Keys fabrik_keys{"a fabrik",
                         {"tolerance", "number", "metres from the target at which it stops (0.0001)"}},
                        {&ik_keys}};
 
-template <class Solver>
 class Ik : public Reaching {
  public:
   explicit Ik(NodeLoader& from) : Reaching(from), goal_("target", from) {
@@ -52,18 +51,16 @@ class Ik : public Reaching {
 
  protected:
   PoseRef bend(const Control& control, Recipe& recipe, const PoseRef& pose, double alpha) const override {
-    const Vec3 point = goal_.point(control);
-    if (!pole_) return recipe.add(solver_, {pose}, {alpha, point.x, point.y, point.z});
-    const Vec3 pole = pole_->point(control);
-    return recipe.add(solver_, {pose}, {alpha, point.x, point.y, point.z, pole.x, pole.y, pole.z});
+    return recipe.add_with(solver_, pose,
+                           ReachGoal{alpha, goal_.point(control), pole_ ? pole_->point(control) : Vec3{}});
   }
 
   Goal goal_;
   std::optional<Goal> pole_;
-  Solver solver_;
+  ReachChain solver_;
 };
 
-struct TwoBoneNode : Ik<TwoBoneIk> {
+struct TwoBoneNode : Ik {
   explicit TwoBoneNode(NodeLoader& from) : Ik(from) {
     if (solver_.joints.size() != 3) {
       from.fields["chain"].fail(fmt::format("two bones are three joints, but this chain has {}", solver_.joints.size()),
@@ -73,8 +70,9 @@ struct TwoBoneNode : Ik<TwoBoneIk> {
   }
 };
 
-struct FabrikNode : Ik<Fabrik> {
+struct FabrikNode : Ik {
   explicit FabrikNode(NodeLoader& from) : Ik(from) {
+    solver_.solver = IkChain::Solver::fabrik;
     if (const Value* iterations = from.fields.find("iterations")) solver_.iterations = iterations->integer(1, 10'000);
     solver_.tolerance = from.fields.number("tolerance", solver_.tolerance, 0);
   }

@@ -57,8 +57,7 @@ class LookAtNode : public Reaching {
 
  private:
   PoseRef bend(const Control& control, Recipe& recipe, const PoseRef& pose, double alpha) const override {
-    const Vec3 point = goal_.point(control);
-    return recipe.add(turn_, {pose}, {alpha, point.x, point.y, point.z});
+    return recipe.add_with(turn_, pose, ReachGoal{alpha, goal_.point(control)});
   }
 
   Goal goal_;

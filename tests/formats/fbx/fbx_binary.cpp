@@ -49,14 +49,14 @@ class BinaryEncoder {
   void put_value(const fbx::Record& record, const fbx::Value& value) {
     using Kind = fbx::Value::Kind;
     if (value.is_number()) {
-      put(value.kind == Kind::integer ? "L" : "D");
-      put(value.kind == Kind::integer ? bytes_of_number(value.integer) : bytes_of_number(value.real), true);
-    } else if (value.kind == Kind::array) {
+      put(value.kind() == Kind::integer ? "L" : "D");
+      put(value.kind() == Kind::integer ? bytes_of_number(value.integer()) : bytes_of_number(value.real()), true);
+    } else if (value.kind() == Kind::array) {
       put_array(record);
     } else if (record.name == "Key") {
-      put("C" + std::string(value.bytes));
+      put("C" + std::string(value.text()));
     } else {
-      std::string text(value.bytes);
+      std::string text(value.text());
       const size_t colons = text.find("::");
       if (colons != std::string::npos && record.name != "Take") {
         text = text.substr(colons + 2) + std::string("\0\1", 2) + text.substr(0, colons);
@@ -75,7 +75,7 @@ class BinaryEncoder {
     uLongf size = packed.size();
     compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(plain.data()),
              plain.size());
-    put((floats_as_bits ? "f" : "d") + bytes_of_number(record.values[0].count) + bytes_of_number(1) +
+    put((floats_as_bits ? "f" : "d") + bytes_of_number(record.array()->count) + bytes_of_number(1) +
         bytes_of_number<uint32_t>(size) + packed.substr(0, size));
   }
 

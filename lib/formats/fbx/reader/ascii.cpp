@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <limits>
 #include <optional>
@@ -14,8 +15,18 @@ namespace {
 bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; }
 
 bool ends_word(char letter) {
-  return is_blank(letter) || letter == ',' || letter == ':' || letter == '{' || letter == '}' || letter == ';' ||
-         letter == '"';
+  static constexpr auto ends = [] {
+    std::array<bool, 256> table{};
+    for (const char end : std::string_view(" \t\r\n,:{};\"")) table[static_cast<unsigned char>(end)] = true;
+    return table;
+  }();
+  return ends[static_cast<unsigned char>(letter)];
+}
+
+int line_breaks_in(std::string_view text) {
+  int count = 0;
+  for (size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) ++count;
+  return count;
 }
 
 // Unlike parse_number it takes "nan" and "inf", and "1.#IND" as Microsoft's library prints them, so that they can be
@@ -43,7 +54,9 @@ struct AsciiCursor {
   bool done() const { return at >= text.size(); }
 
   // The next character that matters, or 0 at the end.
-  char peek() {
+  char peek() { return !done() && text[at] > ' ' && text[at] != ';' ? text[at] : skip_blanks(); }
+
+  [[gnu::noinline]] char skip_blanks() {
     for (; !done(); ++at) {
       if (text[at] == ';')
         at = std::min(text.find('\n', at), text.size() - 1);
@@ -62,9 +75,11 @@ struct AsciiCursor {
 
   std::string_view word() {
     peek();
-    const size_t start = at;
-    while (!done() && !ends_word(text[at])) ++at;
-    return text.substr(start, at - start);
+    const std::string_view rest = text.substr(at);
+    const std::string_view found(rest.begin(),
+                                 std::find_if(rest.begin(), rest.end(), [](char letter) { return ends_word(letter); }));
+    at += found.size();
+    return found;
   }
 };
 
@@ -78,12 +93,12 @@ class AsciiParser {
     // Older versions have another syntax, so they are refused before it trips us.
     if (announced > 0 && announced < 6000) file_.accept_version(announced);
     check_for_holes();
-    Record& root = file_.root_;
     for (in_.peek(); !in_.done(); in_.peek()) {
-      read_record(root, 1);
-      const Record& stated = root.children.back()["FBXVersion"];
+      read_record(0, 1);
+      const Record& stated = open_lists_.back()["FBXVersion"];
       if (stated && file_.version_ == 0) file_.accept_version(stated.integer(0));
     }
+    file_.root_.children = file_.arena_.keep_end(open_lists_, 0);
     if (file_.version_ != 0) return;
     if (announced == 0) file_.damaged({}, "it states no version");
     file_.accept_version(announced);
@@ -94,8 +109,7 @@ class AsciiParser {
   void check_for_holes() const {
     const std::string_view before = in_.text.substr(0, in_.text.find('\0'));
     if (before.size() == in_.text.size()) return;
-    file_.damaged({.line = 1 + static_cast<int>(std::count(before.begin(), before.end(), '\n'))},
-                  "its text has a hole of zero bytes");
+    file_.damaged({.line = 1 + line_breaks_in(before)}, "its text has a hole of zero bytes");
   }
 
   // From "; FBX 7.4.0 project file"; 0 without such a line.
@@ -117,30 +131,34 @@ class AsciiParser {
     return !ahead.word().empty() && ahead.accept(':');
   }
 
-  void read_record(Record& parent, int depth) {
-    file_.check_depth(depth, parent);
+  void read_record(int parent_line, int depth) {
+    file_.check_depth(depth, parent_line);
     file_.charge(sizeof(Record));
-    Record& record = parent.children.emplace_back();
-    record.name = in_.word();
+    Record record{in_.word()};
     record.line = in_.line;
     if (record.name.empty() || !in_.accept(':')) fail("a record's name and a colon");
 
     in_.accept(',');  // embedded files start with one
     for (char next = in_.peek(); next != '{' && next != '}' && !in_.done() && !at_record_name(); next = in_.peek()) {
       file_.charge(sizeof(Value));
-      record.values.push_back(next == '"' ? read_string() : next == '*' ? read_array() : read_word());
+      values_.push_back(next == '"' ? read_string() : next == '*' ? read_array() : read_word());
       if (!in_.accept(',')) break;
     }
+    record.values = file_.arena_.keep_end(values_, 0);
     if (in_.done() && record.values.empty()) file_.truncated(in_.line);
-    if (!in_.accept('{')) return;
-    while (!in_.accept('}')) read_record(record, depth + 1);
+    if (in_.accept('{')) {
+      const size_t first_child = open_lists_.size();
+      while (!in_.accept('}')) read_record(record.line, depth + 1);
+      record.children = file_.arena_.keep_end(open_lists_, first_child);
+    }
+    open_lists_.push_back(record);
   }
 
   Value read_string() {
     const size_t start = in_.at + 1, end = in_.text.find('"', start);
     if (end == std::string_view::npos) file_.truncated(in_.line);
     const std::string_view text = in_.text.substr(start, end - start);
-    in_.line += static_cast<int>(std::count(text.begin(), text.end(), '\n'));
+    in_.line += line_breaks_in(text);
     in_.at = end + 1;
     return Value::of_text(text);
   }
@@ -151,7 +169,7 @@ class AsciiParser {
     int64_t integer = 0;
     const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), integer);
     if (error == std::errc() && stop == word.data() + word.size()) return Value::of_integer(integer);
-    if (const auto number = ascii_number(word)) return {.kind = Value::Kind::real, .real = *number, .bytes = word};
+    if (const auto number = ascii_number(word)) return Value::of_real(*number);
     return Value::of_text(word);
   }
 
@@ -159,28 +177,35 @@ class AsciiParser {
   Value read_array() {
     ++in_.at;
     const Value count = read_word();
-    if (count.kind != Value::Kind::integer || count.integer < 0 || count.integer > UINT32_MAX || !in_.accept('{')) {
+    if (count.kind() != Value::Kind::integer || count.integer() < 0 || count.integer() > UINT32_MAX ||
+        !in_.accept('{')) {
       fail("an array's length and a brace");
     }
     if (in_.peek() != '}' && (in_.word() != "a" || !in_.accept(':'))) fail("an array's \"a:\"");
     const size_t start = in_.at;
-    while (in_.peek() != '}') {
+    for (size_t brace = 0; in_.peek() != '}';) {
       if (in_.done()) file_.truncated(in_.line);
-      do ++in_.at;
-      while (!in_.done() && in_.text[in_.at] != '}' && in_.text[in_.at] != ';' && in_.text[in_.at] != '\n');
+      if (brace < in_.at) brace = in_.text.find('}', in_.at);
+      // The brace may yet turn out to lie in a comment.
+      const std::string_view ahead = in_.text.substr(in_.at, brace - in_.at),
+                             numbers = ahead.substr(0, ahead.find(';'));
+      in_.line += line_breaks_in(numbers);
+      in_.at += numbers.size();
     }
     const std::string_view text = in_.text.substr(start, in_.at++ - start);
-    file_.charge(count.integer * sizeof(double));
-    return {.kind = Value::Kind::array, .count = static_cast<uint32_t>(count.integer), .bytes = text};
+    file_.charge(count.integer() * sizeof(double));
+    return Value::of_array(file_.arena_.keep({Array{text, static_cast<uint32_t>(count.integer())}})[0]);
   }
 
   File& file_;
   AsciiCursor in_;
+  std::vector<Record> open_lists_;  // the records so far of each list that is being read
+  std::vector<Value> values_;       // of the record that is being read
 };
 
 void File::parse_ascii() { AsciiParser(*this).run(); }
 
-std::vector<double> File::ascii_numbers(const Record& record, const Value& array) const {
+std::vector<double> File::ascii_numbers(const Record& record, const Array& array) const {
   std::vector<double> numbers;
   numbers.reserve(std::min<size_t>(array.count, array.bytes.size()));
   AsciiCursor in{array.bytes};

@@ -31,7 +31,7 @@ std::vector<double> widened(std::string_view bytes, bool big_endian) {
 
 constexpr std::string_view footer_magic = "\xf8\x5a\x8c\x6a\xde\xf5\xd9\x7e\xec\xe9\x0c\xe3\x75\x8f\x29\x0b";
 
-uint64_t array_bytes(const Value& array) {
+uint64_t array_bytes(const Array& array) {
   const char type = array.element;
   return uint64_t{array.count} * (type == 'd' || type == 'l' ? 8 : type == 'f' || type == 'i' ? 4 : 1);
 }
@@ -46,8 +46,7 @@ class BinaryParser {
     take(binary_magic.size());
     file_.big_endian_ = read<uint8_t>() != 0;
     file_.accept_version(read<uint32_t>());
-    while (read_record(file_.root_, bytes_.size(), 1)) {
-    }
+    file_.root_.children = read_list(bytes_.size(), 1);
     check_footer();
   }
 
@@ -63,50 +62,82 @@ class BinaryParser {
     }
   }
 
-  std::string_view take(uint64_t size) {
+  [[gnu::always_inline]] std::string_view take(uint64_t size) {
     if (size > bytes_.size() - at_) file_.truncated();
     at_ += size;
-    return bytes_.substr(at_ - size, size);
+    return {bytes_.data() + at_ - size, size};
   }
 
   template <class Number>
-  Number read() {
+  [[gnu::always_inline]] Number read() {
     return load_number<Number>(take(sizeof(Number)).data(), file_.big_endian_);
   }
 
-  uint64_t read_size() { return file_.version_ >= 7500 ? read<uint64_t>() : read<uint32_t>(); }
+  [[gnu::always_inline]] uint64_t read_size() { return file_.version_ >= 7500 ? read<uint64_t>() : read<uint32_t>(); }
 
   [[noreturn]] void fail(std::string_view fault) const { file_.damaged({}, fmt::format("{} at byte {}", fault, at_)); }
 
-  // False at the empty record that closes a list.
-  bool read_record(Record& parent, uint64_t parent_end, int depth) {
-    const uint64_t stated_end = read_size(), count = read_size(), value_bytes = read_size();
-    const std::string_view name = take(read<uint8_t>());
-    if (stated_end == 0 && count == 0 && value_bytes == 0 && name.empty()) return false;
-    if (name.empty() || name.find('\0') != std::string_view::npos) fail("a record has no name");
-    // Maya has been seen to leave out the end of a record that has no children.
-    const uint64_t end = stated_end == 0 ? at_ + value_bytes : stated_end;
-    if (end > bytes_.size()) file_.truncated();
-    if (end > parent_end || end < at_ || value_bytes > end - at_ || count > value_bytes) {
-      fail("a record's sizes do not fit");
-    }
-    file_.check_depth(depth, parent);
-    file_.charge(sizeof(Record) + count * sizeof(Value));
+  struct Header {
+    std::string_view name;
+    uint64_t values, value_bytes, end;
+    bool closes_list;
+  };
 
-    Record& record = parent.children.emplace_back();
-    record.name = name;
-    record.values.reserve(count);
-    const uint64_t values_end = at_ + value_bytes;
-    for (uint64_t i = 0; i < count; ++i) record.values.push_back(read_value());
-    if (at_ != values_end) fail("a record's values do not have the length that it states");
-    while (at_ < end && read_record(record, end, depth + 1)) {
-    }
-    if (at_ > end) fail("a record's children overrun it");
-    if (at_ < end) fail(fmt::format("the record {} has a hole", name));
-    return true;
+  [[gnu::always_inline]] Header read_header() {
+    const uint64_t stated_end = read_size(), values = read_size(), value_bytes = read_size();
+    const std::string_view name = take(read<uint8_t>());
+    // Maya has been seen to leave out the end of a record that has no children.
+    return {name, values, value_bytes, stated_end == 0 ? at_ + value_bytes : stated_end,
+            stated_end == 0 && values == 0 && value_bytes == 0 && name.empty()};
   }
 
-  Value read_value() {
+  // A record whose end does not fit counts as the last, and is refused when it is read.
+  size_t count_records(uint64_t list_end) {
+    const uint64_t start = at_;
+    size_t count = 0;
+    while (at_ < list_end) {
+      const Header header = read_header();
+      if (header.closes_list) break;
+      ++count;
+      if (header.end < at_ || header.end > list_end || header.name.empty()) break;
+      at_ = header.end;
+    }
+    at_ = start;
+    return count;
+  }
+
+  std::span<Record> read_list(uint64_t end, int depth) {
+    const size_t count = count_records(end);
+    file_.charge(count * sizeof(Record));
+    const std::span<Record> records = file_.arena_.make<Record>(count);
+    for (Record& record : records) read_record(record, end, depth);
+    // The record that closes it, which only the outermost list must have.
+    if (at_ < end || depth == 1) read_header();
+    return records;
+  }
+
+  void read_record(Record& record, uint64_t parent_end, int depth) {
+    const Header header = read_header();
+    const uint64_t end = header.end;
+    if (header.name.empty() || header.name.find('\0') != std::string_view::npos) fail("a record has no name");
+    if (end > bytes_.size()) file_.truncated();
+    if (end > parent_end || end < at_ || header.value_bytes > end - at_ || header.values > header.value_bytes) {
+      fail("a record's sizes do not fit");
+    }
+    file_.check_depth(depth, 0);
+    file_.charge(header.values * sizeof(Value));
+
+    const uint64_t values_end = at_ + header.value_bytes;
+    record.name = header.name;
+    record.values = file_.arena_.make<Value>(header.values);
+    for (Value& value : record.values) value = read_value();
+    if (at_ != values_end) fail("a record's values do not have the length that it states");
+    if (at_ < end) record.children = read_list(end, depth + 1);
+    if (at_ > end) fail("a record's children overrun it");
+    if (at_ < end) fail(fmt::format("the record {} has a hole", record.name));
+  }
+
+  [[gnu::always_inline]] Value read_value() {
     switch (const char type = read<char>()) {
       case 'B':
       case 'C':
@@ -132,7 +163,7 @@ class BinaryParser {
   }
 
   Value read_array(char type) {
-    Value array{.kind = Value::Kind::array, .element = type, .count = read<uint32_t>()};
+    Array array{.count = read<uint32_t>(), .element = type};
     const uint32_t encoding = read<uint32_t>();
     array.bytes = take(read<uint32_t>());
     array.deflated = encoding == 1;
@@ -144,7 +175,7 @@ class BinaryParser {
     if (encoding > 1 || !fits || (array.count == 0 && array.bytes.size() > longest_empty_stream)) {
       fail("an array's size or encoding is wrong");
     }
-    return array;
+    return Value::of_array(file_.arena_.keep({array})[0]);
   }
 
   File& file_;
@@ -154,7 +185,7 @@ class BinaryParser {
 
 void File::parse_binary() { BinaryParser(*this).run(); }
 
-std::vector<double> File::binary_numbers(const Record& record, const Value& array) const {
+std::vector<double> File::binary_numbers(const Record& record, const Array& array) const {
   if (array.count == 0) return {};
   std::string_view bytes = array.bytes;
   std::string inflated;

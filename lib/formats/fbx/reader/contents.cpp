@@ -113,7 +113,7 @@ void find_joints(Contents& contents) {
     using Role = SceneNode::Role;
     const Node& node = contents.nodes[i];
     const Object& model = *node.object;
-    const Transform rest = contents.at_rest.place(i, node.rest);
+    const Transform rest = contents.at_rest.place(i, node.local(node.rest));
     if (!fits_floats(rest)) document.damaged(*model.record, in_quotes(model.name) + " is infinitely far or large");
     contents.node_of_object[document.index_of(model)] = i;
     contents.scene_nodes.push_back({{model.name.empty() ? "node" : model.name, node.parent, rest},

@@ -1,26 +1,29 @@
 #include "formats/fbx/reader/document.h"
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "formats/fbx/reader/version6.h"
+#include "platform/machine.h"
 
 namespace posebake::fbx {
 
-Properties::Properties(const Record& owner, const Properties* defaults) : defaults_(defaults) {
-  const std::vector<Record>& records = owner["Properties70"].children;
-  by_name_.reserve(records.size());
-  // Backwards, so that the last of two properties with one name is the one found.
-  for (size_t i = records.size(); i-- > 0;) by_name_.push_back(&records[i]);
-  std::stable_sort(by_name_.begin(), by_name_.end(),
-                   [](const Record* a, const Record* b) { return a->text(0) < b->text(0); });
+// Both go backwards, so that the last of two properties with one name is the one found.
+Properties::Properties(const Record& owner, const Properties* defaults)
+    : records_(owner["Properties70"].children), defaults_(defaults) {
+  constexpr size_t longest_searched = 12;
+  if (records_.size() <= longest_searched) return;
+  by_name_ = decltype(by_name_)(records_.size());
+  for (size_t i = records_.size(); i-- > 0;) by_name_.add(records_[i]);
 }
 
 const Record& Properties::own(std::string_view name) const {
-  static const Record none;
-  const auto found = std::partition_point(by_name_.begin(), by_name_.end(),
-                                          [&](const Record* record) { return record->text(0) < name; });
-  return found != by_name_.end() && (*found)->text(0) == name ? **found : none;
+  if (by_name_.has_room()) {
+    const Record* found = by_name_.find(name);
+    return found ? *found : Record::none;
+  }
+  for (size_t i = records_.size(); i-- > 0;) {
+    if (name_of(records_[i]) == name) return records_[i];
+  }
+  return Record::none;
 }
 
 const Record& Properties::find(std::string_view name) const {
@@ -62,15 +65,16 @@ Connection::Connection(const Record& record) {
   target = record.integer(target_at);
   source_property = record.text(2);
   if (kind[1] == 'P') target_property = record.text(target_at + 1);
-  well_formed = kind.find_first_not_of("OP") == std::string_view::npos &&
-                record.values.size() == target_at + (kind[1] == 'P' ? 2 : 1) && record.values[1].is_number() &&
-                record.values[target_at].is_number();
+  const auto is_end = [](char letter) { return letter == 'O' || letter == 'P'; };
+  well_formed = is_end(kind[0]) && is_end(kind[1]) && record.values.size() == target_at + (kind[1] == 'P' ? 2 : 1) &&
+                record.values[1].is_number() && record.values[target_at].is_number();
 }
 
 Document::Document(std::string bytes, std::string name) : File(std::move(bytes), std::move(name)) {
-  if (version() < 7000) translation_warnings_ = translate_version6(*this, root_to_translate());
+  if (version() < 7000) translation_warnings_ = translate_version6(*this, root_to_translate(), arena());
   read_templates();
   read_objects();
+  read_connections();
 }
 
 // "Hips\0\1Model" in a binary file and "Model::Hips" in an ASCII one. A take of FBX 6 has its bare name.
@@ -89,28 +93,51 @@ void Document::read_templates() {
 }
 
 void Document::read_objects() {
-  const std::vector<Record>& records = root()["Objects"].children;
+  const std::span<const Record> records = root()["Objects"].children;
   objects_.reserve(records.size());
+  prefault(objects_.data(), records.size() * sizeof(Object));
+  by_id_ = decltype(by_id_)(records.size());
+  auto defaults = templates_.end();
   for (const Record& record : records) {
-    const auto defaults = templates_.find(record.name);
-    objects_.push_back({&record, record.name, record.text(2), object_name(record),
+    if (objects_.empty() || objects_.back().type != record.name) defaults = templates_.find(record.name);
+    objects_.push_back({&record, record.integer(0), record.name, record.text(2), object_name(record),
                         Properties(record, defaults == templates_.end() ? nullptr : &defaults->second)});
     // 0 stands for the scene's root, which is no object.
-    if (record.integer(0) != 0) by_id_.try_emplace(record.integer(0), &objects_.back());
-  }
-
-  for (const Record& record : root()["Connections"].children) {
-    const Connection connection(record);
-    const auto source = by_id_.find(connection.source), target = by_id_.find(connection.target);
-    if (source == by_id_.end() || target == by_id_.end()) continue;
-    source->second->targets.push_back({target->second, connection.source_property, connection.target_property});
-    target->second->sources.push_back({source->second, connection.source_property, connection.target_property});
+    if (objects_.back().id != 0) by_id_.add(objects_.back());
   }
 }
 
-const Object* Document::with_id(int64_t id) const {
-  const auto found = by_id_.find(id);
-  return found == by_id_.end() ? nullptr : found->second;
+// Counts each object's links first, so that its lists can be made at their full length.
+void Document::read_connections() {
+  struct Counts {
+    uint32_t sources = 0, targets = 0;
+  };
+  struct Ends {
+    const Object *source, *target;
+  };
+  const std::span<const Record> records = root()["Connections"].children;
+  std::vector<Counts> counts(objects_.size());
+  std::vector<Ends> ends;
+  ends.reserve(records.size());
+  for (const Record& record : records) {
+    const Connection connection(record);
+    const auto [source, target] = ends.emplace_back(Ends{with_id(connection.source), with_id(connection.target)});
+    if (!source || !target) continue;
+    ++counts[index_of(*source)].targets;
+    ++counts[index_of(*target)].sources;
+  }
+  for (size_t i = 0; i < objects_.size(); ++i) {
+    objects_[i].sources = arena().make<Link>(counts[i].sources);
+    objects_[i].targets = arena().make<Link>(counts[i].targets);
+  }
+  for (size_t i = records.size(); i-- > 0;) {
+    const auto [source, target] = ends[i];
+    if (!source || !target) continue;
+    const Connection connection(records[i]);
+    const std::string_view from = connection.source_property, to = connection.target_property;
+    source->targets[--counts[index_of(*source)].targets] = {target, from, to};
+    target->sources[--counts[index_of(*target)].sources] = {source, from, to};
+  }
 }
 
 std::string in_quotes(std::string_view name) { return '"' + printable(name) + '"'; }

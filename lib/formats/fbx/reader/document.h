@@ -2,8 +2,8 @@
 
 #include <map>
 #include <span>
-#include <unordered_map>
 
+#include "formats/fbx/reader/lookup.h"
 #include "formats/fbx/reader/records.h"
 #include "math/vector.h"
 
@@ -32,7 +32,10 @@ class Properties {
   Vec3 vector(std::string_view name, const Vec3& fallback = {}) const;
 
  private:
-  std::vector<const Record*> by_name_;
+  static std::string_view name_of(const Record& property) { return property.text(0); }
+
+  std::span<const Record> records_;
+  Lookup<Record, std::string_view, name_of> by_name_;  // a short list does without
   const Properties* defaults_ = nullptr;
 };
 
@@ -40,24 +43,25 @@ struct Object;
 
 // One end's view of a connection. A property's name is empty where the connection meets the object itself.
 struct Link {
-  const Object* object;
+  const Object* object = nullptr;
   std::string_view source_property;
   std::string_view target_property;
 };
 
 struct Object {
   const Record* record = nullptr;
+  int64_t id = 0;
   std::string_view type;     // "Model", "Deformer"
   std::string_view subtype;  // "LimbNode", "Skin"
   std::string name;
   Properties properties;
-  std::vector<Link> sources;  // children, curves, textures: what feeds this object, in the file's order
-  std::vector<Link> targets;
+  std::span<Link> sources;  // children, curves, textures: what feeds this object, in the file's order
+  std::span<Link> targets;
 
-  const Record& operator[](std::string_view child) const { return (*record)[child]; }
+  [[gnu::always_inline]] const Record& operator[](std::string_view child) const { return (*record)[child]; }
 
   // An empty subtype matches any.
-  bool is(std::string_view a_type, std::string_view a_subtype = {}) const {
+  [[gnu::always_inline]] bool is(std::string_view a_type, std::string_view a_subtype = {}) const {
     return type == a_type && (a_subtype.empty() || subtype == a_subtype);
   }
   std::vector<const Object*> sources_of(std::string_view a_type, std::string_view a_subtype = {}) const;
@@ -83,7 +87,7 @@ class Document : public File {
   size_t index_of(const Object& object) const { return &object - objects_.data(); }
 
   // The first object with that id, if any has it.
-  const Object* with_id(int64_t id) const;
+  const Object* with_id(int64_t id) const { return by_id_.find(id); }
 
   // What the translation of an FBX 6 file could not carry over.
   const Warnings& translation_warnings() const { return translation_warnings_; }
@@ -94,10 +98,12 @@ class Document : public File {
   std::string object_name(const Record& object) const;
   void read_templates();
   void read_objects();
+  void read_connections();
+  static int64_t id_of(const Object& object) { return object.id; }
 
   std::map<std::string_view, Properties> templates_;
   std::vector<Object> objects_;
-  std::unordered_map<int64_t, Object*> by_id_;
+  Lookup<Object, int64_t, id_of> by_id_;
   Warnings translation_warnings_;
 };
 

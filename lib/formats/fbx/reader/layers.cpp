@@ -72,6 +72,11 @@ LayerStack::LayerStack(const Document& document, const Settings& settings, const
       add_layer(*layer);
     }
   }
+  // Where a layer has several for one property, the first counts.
+  std::ranges::stable_sort(curve_nodes_, {}, &CurveNode::target);
+  const auto twins = [](const CurveNode& a, const CurveNode& b) { return a.layer == b.layer && a.target == b.target; };
+  curve_nodes_.erase(std::unique(curve_nodes_.begin(), curve_nodes_.end(), twins), curve_nodes_.end());
+  curves_.reserve(3 * curve_nodes_.size());
 }
 
 void LayerStack::add_layer(const Object& object) {
@@ -87,13 +92,13 @@ void LayerStack::add_layer(const Object& object) {
     for (const Link& link : curve_node->targets) {
       if (link.target_property.empty()) continue;
       check_keys(++keys_);
-      auto& nodes = curve_nodes_[{document_.index_of(*link.object), link.target_property}];
-      if (nodes.empty() || nodes.back().first != index) nodes.emplace_back(index, curve_node);
+      curve_nodes_.push_back({{document_.index_of(*link.object), link.target_property}, index, curve_node});
     }
   }
   for (const Link& link : object.sources) {
     if (link.target_property != "Weight" || !is_keyed(*link.object)) continue;
-    layer.percent = read_curves(index, *link.object, layer.percent.defaults, "the weight of " + in_quotes(object.name));
+    layer.percent = read_curves(index, *link.object, layer.percent.defaults,
+                                [&] { return fmt::format("the weight of {}", in_quotes(object.name)); });
   }
   const bool always_full = layer.percent.defaults.x >= 100 && !layer.percent.curves[0];
   if (!always_full && (index == 0 || layer.mode == Layer::Mode::replace)) {
@@ -113,14 +118,15 @@ void LayerStack::check_keys(double keys) const {
 }
 
 LayerCurves LayerStack::read_curves(size_t layer, const Object& curve_node, const Vec3& fallback,
-                                    const std::string& what) {
+                                    const CurveName& what) {
   LayerCurves result{layer, defaults_of(curve_node, fallback)};
   for (const Link& link : curve_node.sources) {
     if (!link.object->is("AnimationCurve") || !has_keys(*link.object)) continue;
-    const auto [entry, is_new] = curves_.try_emplace(document_.index_of(*link.object));
-    if (is_new) {
-      entry->second = curve_reader_.read(*link.object, what);
-      check_keys(keys_ += static_cast<double>(entry->second.keys.size()));
+    const size_t index = document_.index_of(*link.object);
+    auto entry = curves_.find(index);
+    if (entry == curves_.end()) {
+      entry = curves_.emplace(index, curve_reader_.read(*link.object, what)).first;
+      check_keys(keys_ += static_cast<double>(entry->second.keys()));
     }
     result.curves[component_of(link.target_property)] = &entry->second;
   }
@@ -128,17 +134,30 @@ LayerCurves LayerStack::read_curves(size_t layer, const Object& curve_node, cons
 }
 
 AnimatedProperty LayerStack::find(PropertyName property, const Vec3& rest, AnimatedProperty::Kind kind) {
-  const auto [object, name] = driver_of(property);
+  const PropertyName driver = driver_of(property);
+  const CurveName what = [&] {
+    return fmt::format("{} of {}", in_quotes(driver.name), in_quotes(driver.object->name));
+  };
+  const std::pair wanted(document_.index_of(*driver.object), driver.name);
   AnimatedProperty result{kind, rest};
-  const auto found = curve_nodes_.find({document_.index_of(*object), name});
-  if (found == curve_nodes_.end()) return result;
-  const std::string what = fmt::format("{} of {}", in_quotes(name), in_quotes(object->name));
-  for (const auto& [layer, curve_node] : found->second) {
+  for (auto found = std::ranges::lower_bound(curve_nodes_, wanted, {}, &CurveNode::target);
+       found != curve_nodes_.end() && found->target == wanted; ++found) {
+    const size_t layer = found->layer;
     const bool adds = layer > 0 && layers_[layer].mode == Layer::Mode::additive;
     const double neutral = kind == AnimatedProperty::Kind::scale && layers_[layer].multiplies_scale ? 1 : 0;
-    result.layers.push_back(read_curves(layer, *curve_node, adds ? Vec3{neutral, neutral, neutral} : rest, what));
+    result.layers.push_back(read_curves(layer, *found->object, adds ? Vec3{neutral, neutral, neutral} : rest, what));
+    const auto holds = [](const StoredCurve* curve) { return !curve || curve->constant(); };
+    result.constant &= layer == 0 && std::ranges::all_of(result.layers.back().curves, holds);
   }
   return result;
+}
+
+std::vector<Jump> LayerStack::jumps(double start, double end) {
+  std::vector<Jump> found;
+  for (auto& [index, curve] : curves_) {
+    if (!curve.add_jumps(start, end, limits::keys, found)) check_keys(HUGE_VAL);
+  }
+  return found;
 }
 
 void LayerStack::move_to(const Moment& moment) {

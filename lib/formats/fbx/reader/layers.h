@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <unordered_map>
 
 #include "formats/fbx/reader/keys.h"
 #include "formats/fbx/reader/nodes.h"
@@ -17,7 +17,7 @@ struct Moment {
 struct LayerCurves {
   size_t layer = 0;
   Vec3 defaults;
-  std::array<const Curve*, 3> curves{};
+  std::array<StoredCurve*, 3> curves{};
 
   Vec3 at(const Moment& moment) const;
 };
@@ -28,6 +28,7 @@ struct AnimatedProperty {
   Kind kind = Kind::plain;
   Vec3 rest;
   std::vector<LayerCurves> layers;  // from the bottom up
+  bool constant = true;             // it is sure to have one value throughout the take
 
   bool keyed() const;
 };
@@ -52,8 +53,8 @@ class LayerStack {
 
   AnimatedProperty find(PropertyName property, const Vec3& rest, AnimatedProperty::Kind kind);
 
-  // Every curve of the properties found so far, and of the layers' weights.
-  const std::map<size_t, Curve>& curves() const { return curves_; }
+  // Of the properties found so far, and of the layers' weights. Both ends and the result are in the file's time.
+  std::vector<Jump> jumps(double start, double end);
 
   // Throws the Error that names the limit if the take has more than that many keys.
   void check_keys(double keys) const;
@@ -83,17 +84,23 @@ class LayerStack {
     Vec3 over(const Vec3& below, const Vec3& own, AnimatedProperty::Kind kind, const Reading& reading) const;
   };
 
+  struct CurveNode {
+    std::pair<size_t, std::string_view> target;  // the object's index, and its property
+    size_t layer;
+    const Object* object;
+  };
+
   Vec3 blended(const AnimatedProperty& property, const Reading& reading) const;
   void add_layer(const Object& object);
-  LayerCurves read_curves(size_t layer, const Object& curve_node, const Vec3& fallback, const std::string& what);
+  LayerCurves read_curves(size_t layer, const Object& curve_node, const Vec3& fallback, const CurveName& what);
 
   const Document& document_;
   CurveReader curve_reader_;
   const Object& stack_;
   Warnings& warnings_;
   std::vector<Layer> layers_;
-  std::map<std::pair<size_t, std::string_view>, std::vector<std::pair<size_t, const Object*>>> curve_nodes_;
-  std::map<size_t, Curve> curves_;  // by the object's index
+  std::vector<CurveNode> curve_nodes_;              // by what they animate, and then in the layers' order
+  std::unordered_map<size_t, StoredCurve> curves_;  // by the object's index
   bool from_maya_ = false;
   double keys_ = 0;
   Moment moment_{0};

@@ -35,6 +35,28 @@ const Object* parent_of(const Object& model) {
   return nullptr;
 }
 
+std::vector<Limit> limits_of(const Object& model) {
+  constexpr std::pair<int, std::string_view> channels[] = {
+      {NodeValues::translation, "Translation"}, {NodeValues::rotation, "Rotation"}, {NodeValues::scale, "Scaling"}};
+  std::vector<Limit> found;
+  for (const auto& [property, channel] : channels) {
+    if (!model.properties.integer(std::string(channel) + "Active")) continue;
+    for (const double sign : {-1, 1}) {
+      const std::string name = std::string(channel) + (sign < 0 ? "Min" : "Max");
+      for (int axis = 0; axis < 3; ++axis) {
+        if (model.properties.integer(name + "XYZ"[axis]))
+          found.push_back({property, axis, sign, model.properties.vector(name)[axis]});
+      }
+    }
+  }
+  return found;
+}
+
+FixedTurns fixed_turns(const NodeValues& values) {
+  return {from_euler(values.values[NodeValues::pre_rotation], xyz_order),
+          inverse(from_euler(values.values[NodeValues::post_rotation], xyz_order))};
+}
+
 Node read_node(const Document& document, const Object& model) {
   Node node{&model};
   for (int i = 0; i < NodeValues::count; ++i) {
@@ -45,6 +67,8 @@ Node read_node(const Document& document, const Object& model) {
                 fmt::format("{} of {} is NaN or infinite", NodeValues::names[i], in_quotes(model.name)),
                 "fix the value and export again");
   }
+  node.rest_turns = fixed_turns(node.rest);
+  node.limits = limits_of(model);
   const Properties& properties = model.properties;
   const int64_t inherit = properties.integer("InheritType", 1);
   if (inherit >= 0 && inherit <= 2) node.inherit = static_cast<Inherit>(inherit);
@@ -59,12 +83,14 @@ EulerOrder stated_order(const NodeValues& values) {
   return index >= 0 && index < 6 ? rotation_orders[static_cast<size_t>(index)] : xyz_order;
 }
 
-Quat turn_of(const NodeValues& values, bool rotation_active) {
+Quat turn_of(const Node& node, const NodeValues& values, bool rotation_active) {
   using V = NodeValues;
   const auto& v = values.values;
   if (!rotation_active) return from_euler(v[V::rotation], xyz_order);
-  return from_euler(v[V::pre_rotation], xyz_order) * from_euler(v[V::rotation], stated_order(values)) *
-         inverse(from_euler(v[V::post_rotation], xyz_order));
+  const auto& rest = node.rest.values;
+  const bool as_at_rest = v[V::pre_rotation] == rest[V::pre_rotation] && v[V::post_rotation] == rest[V::post_rotation];
+  const FixedTurns fixed = as_at_rest ? node.rest_turns : fixed_turns(values);
+  return fixed.pre * from_euler(v[V::rotation], stated_order(values)) * fixed.inverse_post;
 }
 
 double scale_that_undoes_units(const Node& top, const Settings& settings) {
@@ -83,9 +109,9 @@ bool fits_floats(const Transform& transform) {
 PropertyName driver_of(const PropertyName& driven) {
   PropertyName property = driven;
   for (int hop = 0; hop < limits::nesting; ++hop) {
-    const std::vector<Link>& links = property.object->sources;
+    const std::span<const Link> links = property.object->sources;
     const auto link = std::find_if(links.begin(), links.end(), [&](const Link& candidate) {
-      return candidate.target_property == property.name && !candidate.source_property.empty() &&
+      return !candidate.source_property.empty() && candidate.target_property == property.name &&
              candidate.object->properties.find(candidate.source_property);
     });
     if (link == links.end()) return property;
@@ -94,29 +120,12 @@ PropertyName driver_of(const PropertyName& driven) {
   return driven;  // a ring of connections drives nothing
 }
 
-std::vector<Limit> limits_of(const Object& model) {
-  constexpr std::pair<int, std::string_view> channels[] = {
-      {NodeValues::translation, "Translation"}, {NodeValues::rotation, "Rotation"}, {NodeValues::scale, "Scaling"}};
-  std::vector<Limit> found;
-  for (const auto& [property, channel] : channels) {
-    if (!model.properties.integer(std::string(channel) + "Active")) continue;
-    for (const double sign : {-1, 1}) {
-      const std::string name = std::string(channel) + (sign < 0 ? "Min" : "Max");
-      for (int axis = 0; axis < 3; ++axis) {
-        if (model.properties.integer(name + "XYZ"[axis]))
-          found.push_back({property, axis, sign, model.properties.vector(name)[axis]});
-      }
-    }
-  }
-  return found;
-}
-
 bool same_turn(const Quat& a, const Quat& b) { return length((a * inverse(b)).axis_part()) < 1e-7; }
 
 EulerOrder Node::order(const NodeValues& values) const { return rotation_active ? stated_order(values) : xyz_order; }
 
 bool Node::corrected(const NodeValues& values) const {
-  return activity_unstated && !same_turn(turn_of(values, true), turn_of(values, false));
+  return activity_unstated && !same_turn(turn_of(*this, values, true), turn_of(*this, values, false));
 }
 
 // Scales about one pivot and turns about another, with an offset after each.
@@ -124,7 +133,7 @@ Transform Node::local(const NodeValues& values) const {
   using V = NodeValues;
   const auto& v = values.values;
   // Where 1.0 was right, its rounding is kept too.
-  const Quat turn = turn_of(values, rotation_active || (activity_unstated && !corrected(values)));
+  const Quat turn = turn_of(*this, values, rotation_active || (activity_unstated && !corrected(values)));
   const Vec3 arm =
       v[V::scale_pivot] - scaled(v[V::scale], v[V::scale_pivot]) + v[V::scale_offset] - v[V::rotation_pivot];
   return {v[V::translation] + (v[V::rotation_offset] + v[V::rotation_pivot] + rotate(turn, arm)), turn, v[V::scale]};
@@ -190,9 +199,9 @@ Transform Hierarchy::plain(const Node& node, const Transform& local, Placed& pla
   return {parent.left_out.direction(local.translation), rotation, scale};
 }
 
-Transform Hierarchy::place(int index, const NodeValues& values) {
+Transform Hierarchy::place(int index, const Transform& local) {
   const Node& node = nodes_[index];
-  Transform result = plain(node, node.local(values), placed_[index]);
+  Transform result = plain(node, local, placed_[index]);
   result.translation = result.translation * (settings_.metres_per_unit * (node.parent < 0 ? 1 : node.unit_scale));
   if (settings_.mirrored) {
     result.translation.x = -result.translation.x;

@@ -50,12 +50,17 @@ struct Limit {
   }
 };
 
-std::vector<Limit> limits_of(const Object& model);
+// The turns before and after a node's own.
+struct FixedTurns {
+  Quat pre, inverse_post;
+};
 
 struct Node {
   const Object* object = nullptr;
   int parent = -1;
   NodeValues rest;
+  FixedTurns rest_turns;  // kept, since they are seldom animated
+  std::vector<Limit> limits;
   Inherit inherit = Inherit::matrix;
   bool rotation_active = true;  // if not, the order is XYZ and there is no pre- or post-rotation
 
@@ -96,8 +101,8 @@ class Hierarchy {
  public:
   Hierarchy(const std::vector<Node>& nodes, const Settings& settings);
 
-  // The node's ancestors must have been placed as they are now.
-  Transform place(int node, const NodeValues& values);
+  // `local` is the Node's. Its ancestors must have been placed as they are now.
+  Transform place(int node, const Transform& local);
 
   // What the node's last transform left out: true model matrix = ours * left_out. In converted axes.
   Affine left_out(int node) const;

@@ -58,7 +58,7 @@ class FbxScene : public Scene {
 };
 
 void decode_arrays(const Document& document, const Record& record) {
-  if (!record.values.empty() && record.values[0].kind == Value::Kind::array) document.numbers(record);
+  if (record.array()) document.numbers(record);
   for (const Record& child : record.children) decode_arrays(document, child);
 }
 
@@ -122,7 +122,7 @@ void vet(std::string_view bytes, const std::filesystem::path& path) {
   Warnings unused;
   CurveReader curves(document, contents.settings, unused);
   for (const Object& object : document.objects()) {
-    if (object.is("AnimationCurve") && has_keys(object)) curves.read(object, "a curve");
+    if (object.is("AnimationCurve") && has_keys(object)) curves.read(object, [] { return "a curve"; });
   }
 }
 

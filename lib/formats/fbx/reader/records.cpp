@@ -10,31 +10,13 @@
 
 namespace posebake::fbx {
 
-const Record& Record::operator[](std::string_view child) const {
-  static const Record none;
-  for (const Record& record : children) {
-    if (record.name == child) return record;
-  }
-  return none;
-}
-
-double Record::number(size_t index, double fallback) const {
-  return index < values.size() && values[index].is_number() ? values[index].real : fallback;
-}
+const Record Record::none{};
 
 int64_t Record::integer(size_t index, int64_t fallback) const {
   if (index >= values.size() || !values[index].is_number()) return fallback;
   const Value& value = values[index];
-  if (value.kind == Value::Kind::integer) return value.integer;
-  return std::abs(value.real) < 9e18 ? static_cast<int64_t>(value.real) : fallback;
-}
-
-std::string_view Record::text(size_t index) const {
-  return index < values.size() && values[index].kind == Value::Kind::text ? values[index].bytes : std::string_view();
-}
-
-size_t Record::length() const {
-  return !values.empty() && values[0].kind == Value::Kind::array ? values[0].count : values.size();
+  if (value.kind() == Value::Kind::integer) return value.integer();
+  return std::abs(value.real()) < 9e18 ? static_cast<int64_t>(value.real()) : fallback;
 }
 
 File::File(std::string bytes, std::string name) : bytes_(std::move(bytes)), place_(Place::of_file(std::move(name))) {
@@ -44,6 +26,7 @@ File::File(std::string bytes, std::string name) : bytes_(std::move(bytes)), plac
   } else {
     parse_ascii();
   }
+  written_by_sdk_ = root_["FBXHeaderExtension"]["Creator"].text(0).starts_with("FBX SDK");
   // An ASCII file has no end mark, but these sections come last.
   const Record& objects = root_["Objects"];
   if (!objects || (!binary_ && !objects.children.empty() && !root_["Connections"])) truncated();
@@ -61,16 +44,14 @@ void File::accept_version(int64_t version) {
   version_ = static_cast<int>(version);
 }
 
-void File::charge(uint64_t bytes) {
-  unpacked_bytes_ += bytes;
-  if (unpacked_bytes_ <= limits::decompressed_bytes) return;
+void File::too_large() const {
   throw Error(place_,
               fmt::format("the file's decompressed size is over the limit of {} MB", limits::decompressed_bytes >> 20),
               "export fewer takes or meshes to a file");
 }
 
-void File::check_depth(int depth, const Record& record) const {
-  if (depth > limits::nesting) damaged(record, fmt::format("nesting is deeper than the limit of {}", limits::nesting));
+void File::too_deep(int line) const {
+  damaged({.line = line}, fmt::format("nesting is deeper than the limit of {}", limits::nesting));
 }
 
 void File::truncated(int line) const {
@@ -88,14 +69,14 @@ Diagnostic File::sign_of_damage(const Record& record, const std::string& fault) 
 }
 
 std::vector<double> File::numbers(const Record& record) const {
-  if (!record.values.empty() && record.values[0].kind == Value::Kind::array) {
-    return binary_ ? binary_numbers(record, record.values[0]) : ascii_numbers(record, record.values[0]);
+  if (const Array* array = record.array()) {
+    return binary_ ? binary_numbers(record, *array) : ascii_numbers(record, *array);
   }
   std::vector<double> listed_numbers;
   listed_numbers.reserve(record.values.size());
   for (const Value& value : record.values) {
     if (!value.is_number()) damaged(record, fmt::format("{} is not a list of numbers", record.name));
-    listed_numbers.push_back(value.real);
+    listed_numbers.push_back(value.real());
   }
   return listed_numbers;
 }

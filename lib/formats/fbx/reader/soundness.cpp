@@ -14,9 +14,7 @@ namespace {
 bool bears_on_poses(std::string_view type) { return type == "Model" || type.starts_with("Animation"); }
 
 // One zero byte is no hole: in a binary file it parts an object's name from its class.
-bool has_hole(const Value& value) {
-  return value.kind == Value::Kind::text && value.bytes.find(std::string_view("\0\0", 2)) != std::string_view::npos;
-}
+bool has_hole(const Value& value) { return value.text().find(std::string_view("\0\0", 2)) != std::string_view::npos; }
 
 std::string described(const Object& object) {
   return object.name.empty() ? fmt::format("an {}", object.type)
@@ -67,7 +65,7 @@ class Inspection {
   }
 
   static bool is_whole_property(const Record& property) {
-    const std::vector<Value>& values = property.values;
+    const std::span<const Value> values = property.values;
     if (property.name != "P" || values.size() < property_value) return false;
     const auto first_number = values.begin() + property_value;
     if (std::any_of(values.begin(), first_number, [](const Value& value) { return value.is_number(); })) return false;
@@ -93,7 +91,7 @@ class Inspection {
     const Record& record = *object.record;
     check_properties(record);
     if (document_.binary()) check_for_holes(record, record.values.size());
-    const Object* first = document_.with_id(record.integer(0));
+    const Object* first = document_.with_id(object.id);
     if (first && first != &object) {
       note(record,
            described(object) + (document_.version() < 7000 ? " is there twice" : " has the id of another object"));

@@ -40,15 +40,16 @@ void read_runs(const Document& document, const Object& curve, StoredKeys& keys) 
     keys.consistent &= run.keys >= 0 && (interpolates || !needs_interpolation);
   }
   keys.consistent &=
-      covered == std::ssize(keys.times) && flags.size() == counts.size() && data.size() == 4 * counts.size();
+      covered == std::ssize(keys.values) && flags.size() == counts.size() && data.size() == 4 * counts.size();
 }
 
-StoredKeys keys_of_arrays(const Document& document, const Object& curve, const std::string& what) {
-  const Record& values = curve["KeyValueFloat"] ? curve["KeyValueFloat"] : curve["KeyValueDouble"];
-  StoredKeys keys{&values, document.numbers(curve["KeyTime"]), document.numbers(values)};
-  if (keys.times.size() != keys.values.size()) {
+StoredKeys keys_of_arrays(const Document& document, const Object& curve, const CurveName& what) {
+  const Record& floats = curve["KeyValueFloat"];
+  const Record& values = floats ? floats : curve["KeyValueDouble"];
+  StoredKeys keys{&values, document.numbers(values)};
+  if (const size_t times = curve["KeyTime"].length(); times != keys.values.size()) {
     document.damaged(*curve.record,
-                     fmt::format("{} has {} key times and {} values", what, keys.times.size(), keys.values.size()));
+                     fmt::format("{} has {} key times and {} values", what(), times, keys.values.size()));
   }
   read_runs(document, curve, keys);
   return keys;
@@ -57,7 +58,7 @@ StoredKeys keys_of_arrays(const Document& document, const Object& curve, const s
 // FBX 6's list. Each key is a time, a value, and a letter for its interpolation that says what else follows.
 class KeyList {
  public:
-  KeyList(const Document& document, const Object& curve, const std::string& what)
+  KeyList(const Document& document, const Object& curve, const CurveName& what)
       : document_(document),
         list_(curve["Key"]),
         what_(what),
@@ -67,17 +68,18 @@ class KeyList {
   StoredKeys read() {
     StoredKeys keys{&list_};
     while (at_ < list_.values.size()) {
-      keys.times.push_back(number());
+      keys.listed_times.push_back(number());
       keys.values.push_back(number());
       keys.runs.push_back(interpolation());
     }
-    if (std::ssize(keys.times) != count_) fail(fmt::format("are {}, and not the {} stated", keys.times.size(), count_));
+    if (std::ssize(keys.listed_times) != count_)
+      fail(fmt::format("are {}, and not the {} stated", keys.listed_times.size(), count_));
     return keys;
   }
 
  private:
   [[noreturn]] void fail(const std::string& fault) const {
-    document_.damaged(list_, fmt::format("the keys of {} {}", what_, fault));
+    document_.damaged(list_, fmt::format("the keys of {} {}", what_(), fault));
   }
 
   const Value& next() {
@@ -88,14 +90,14 @@ class KeyList {
   double number() {
     const Value& value = next();
     if (!value.is_number()) fail("have a letter where a number belongs");
-    return value.real;
+    return value.real();
   }
 
   // A binary file has a letter's code.
   char letter(std::string_view allowed) {
     const Value& value = next();
-    const bool is_text = value.kind == Value::Kind::text && value.bytes.size() == 1;
-    const int64_t code = is_text ? value.bytes[0] : document_.binary() ? value.integer : 0;
+    const bool is_text = value.text().size() == 1;
+    const int64_t code = is_text ? value.text()[0] : document_.binary() ? value.integer() : 0;
     const auto found = std::find(allowed.begin(), allowed.end(), code);
     if (found == allowed.end()) fail("have an unknown kind of interpolation or tangent");
     return *found;
@@ -152,7 +154,7 @@ class KeyList {
 
   const Document& document_;
   const Record& list_;
-  const std::string& what_;
+  const CurveName& what_;
   int64_t count_, version_;
   size_t at_ = 0;
 };
@@ -163,16 +165,16 @@ bool has_keys(const Object& curve) {
   return curve["KeyTime"].length() > 0 || curve["Key"].length() > 0 || curve["KeyCount"].integer(0) != 0;
 }
 
-StoredKeys stored_keys(const Document& document, const Object& curve, const std::string& what) {
+StoredKeys stored_keys(const Document& document, const Object& curve, const CurveName& what) {
   StoredKeys keys =
       document.version() < 7000 ? KeyList(document, curve, what).read() : keys_of_arrays(document, curve, what);
-  if (keys.times.empty()) document.damaged(*curve.record, fmt::format("the keys of {} are missing", what));
+  if (keys.values.empty()) document.damaged(*curve.record, fmt::format("the keys of {} are missing", what()));
   return keys;
 }
 
 std::vector<double> key_times(const Document& document, const Object& curve) {
   if (document.version() >= 7000) return document.numbers(curve["KeyTime"]);
-  return has_keys(curve) ? stored_keys(document, curve, "a curve").times : std::vector<double>();
+  return has_keys(curve) ? stored_keys(document, curve, [] { return "a curve"; }).listed_times : std::vector<double>();
 }
 
 }  // namespace posebake::fbx

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "formats/fbx/reader/curve.h"
 #include "formats/fbx/reader/document.h"
@@ -29,7 +30,8 @@ struct KeyAttributes {
 
 struct StoredKeys {
   const Record* value_record = nullptr;
-  std::vector<double> times, values;  // equally many; times in ticks
+  std::vector<double> values;
+  std::vector<double> listed_times;  // of FBX 6, in ticks; a later file's are an array that `key_times` decodes
   std::vector<KeyAttributes> runs;
   bool consistent = true;  // the runs cover the keys exactly, and each has an interpolation
 };
@@ -37,9 +39,12 @@ struct StoredKeys {
 // Whether an AnimationCurve has a key, without decoding it.
 bool has_keys(const Object& curve);
 
-// `what` names the animated property in messages.
-StoredKeys stored_keys(const Document& document, const Object& curve, const std::string& what);
+// Names the animated property. It is called only for a message.
+using CurveName = std::function<std::string()>;
 
+StoredKeys stored_keys(const Document& document, const Object& curve, const CurveName& what);
+
+// In ticks.
 std::vector<double> key_times(const Document& document, const Object& curve);
 
 }  // namespace posebake::fbx

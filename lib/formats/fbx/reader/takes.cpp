@@ -64,7 +64,7 @@ class ChannelKeys {
       return;
     }
     track_.times.push_back(time);
-    track_.values.insert(track_.values.end(), sample.begin(), sample.begin() + track_.width);
+    for (int i = 0; i < track_.width; ++i) track_.values.push_back(sample[i]);
   }
 
   Track track_;
@@ -88,8 +88,9 @@ Transform with_signs_of(const Vec3& rest_scale, Transform local) {
 
 struct MovingNode {
   int index = 0;
-  std::vector<Limit> limits;
+  NodeValues values;                                         // at the latest moment
   std::vector<std::pair<int, AnimatedProperty>> properties;  // by NodeValues::Index, rising
+  bool still = true;                                         // so its first sample is all that it needs
   ChannelKeys translation{3}, rotation{4}, scale{3};
   bool sheared = false, past_limit = false, unsettled_order = false;
 
@@ -141,20 +142,24 @@ class TakeSampler {
     for (int index = 0; index < std::ssize(nodes); ++index) {
       if (contents_.joint_of_node[index] < 0) continue;
       const Node& node = nodes[index];
-      MovingNode moving{index, limits_of(*node.object)};
+      MovingNode moving{index, node.rest};
       for (int i = 0; i < NodeValues::count; ++i) {
         const Kind kind = i == NodeValues::rotation ? Kind::rotation
                           : i == NodeValues::scale  ? Kind::scale
                                                     : Kind::plain;
         AnimatedProperty property = layers_.find({node.object, NodeValues::names[i]}, node.rest.values[i], kind);
         keys_per_stop_ += static_cast<double>(property.layers.size());
+        moving.still &= property.constant;
         if (!property.layers.empty()) moving.properties.emplace_back(i, std::move(property));
       }
       const bool animated = !moving.properties.empty();
       below_motion[index] = animated || (node.parent >= 0 && below_motion[node.parent]);
       compensates[index] = node.parent >= 0 && (node.inherit != Inherit::matrix || compensates[node.parent]);
+      moving.still &= !compensates[index];
       if (animated || (below_motion[index] && compensates[index])) nodes_.push_back(std::move(moving));
     }
+    to_sample_.reserve(nodes_.size());
+    for (MovingNode& node : nodes_) to_sample_.push_back(&node);
     keys_per_stop_ = std::max(keys_per_stop_, 3.0 * static_cast<double>(nodes_.size()));
   }
 
@@ -170,12 +175,8 @@ class TakeSampler {
   }
 
   // In the take's time, sorted.
-  std::vector<Jump> find_jumps() const {
-    std::vector<Jump> jumps;
-    for (const auto& [index, curve] : layers_.curves()) {
-      if (!curve.add_jumps(span_.start, span_.start + span_.info.duration, limits::keys, jumps))
-        layers_.check_keys(HUGE_VAL);
-    }
+  std::vector<Jump> find_jumps() {
+    std::vector<Jump> jumps = layers_.jumps(span_.start, span_.start + span_.info.duration);
     for (Jump& jump : jumps) jump.time -= span_.start;
     std::sort(jumps.begin(), jumps.end(), [](const Jump& a, const Jump& b) { return a.time < b.time; });
     return jumps;
@@ -210,9 +211,10 @@ class TakeSampler {
     if (stop.jump_before) sample(stop.time, Side::before);
     sample(stop.time, Side::on);
     if (stop.jump_after) sample(stop.time, Side::after);
-    for (MovingNode& node : nodes_) {
-      for (ChannelKeys* keys : {&node.translation, &node.rotation, &node.scale}) keys->finish_stop(stop, next_time);
+    for (MovingNode* node : to_sample_) {
+      for (ChannelKeys* keys : {&node->translation, &node->rotation, &node->scale}) keys->finish_stop(stop, next_time);
     }
+    if (stop.time == 0) std::erase_if(to_sample_, [](const MovingNode* node) { return node->still; });
     for (MovingCurve& curve : curves_) curve.keys.finish_stop(stop, next_time);
   }
 
@@ -230,24 +232,30 @@ class TakeSampler {
     return rotation.angles;
   }
 
+  Transform evaluate(MovingNode& moving) {
+    const Node& node = contents_.nodes[moving.index];
+    NodeValues& values = moving.values;
+    for (const auto& [index, property] : moving.properties) {
+      if (property.constant && sampled_) continue;
+      values.values[index] = index == NodeValues::rotation ? layered_angles(moving, property, node.order(values))
+                                                           : layers_.value(property);
+    }
+    if (node.corrected(values)) corrections_.insert(Correction::fbx_rotation_active);
+    for (const Limit& limit : node.limits) moving.past_limit |= limit.passed_by(values);
+    return node.local(values);
+  }
+
   void sample(double time, Side side) {
     layers_.move_to({span_.start + time, side});
-    for (MovingNode& moving : nodes_) {
-      const Node& node = contents_.nodes[moving.index];
-      NodeValues values = node.rest;
-      for (const auto& [index, property] : moving.properties) {
-        values.values[index] = index == NodeValues::rotation ? layered_angles(moving, property, node.order(values))
-                                                             : layers_.value(property);
-      }
-      if (node.corrected(values)) corrections_.insert(Correction::fbx_rotation_active);
-      const Transform local =
-          with_signs_of(contents_.scene_nodes[moving.index].joint.rest.scale, hierarchy_.place(moving.index, values));
-      if (!fits_floats(local)) not_finite(*node.object, time);
+    for (MovingNode* node : to_sample_) {
+      MovingNode& moving = *node;
+      const Transform local = with_signs_of(contents_.scene_nodes[moving.index].joint.rest.scale,
+                                            hierarchy_.place(moving.index, evaluate(moving)));
+      if (!fits_floats(local)) not_finite(*contents_.nodes[moving.index].object, time);
       moving.translation.set(side, track_value(local.translation));
       moving.rotation.set(side, track_value(local.rotation));
       moving.scale.set(side, track_value(local.scale));
       moving.sheared |= hierarchy_.shear(moving.index) > visible_shear;
-      for (const Limit& limit : moving.limits) moving.past_limit |= limit.passed_by(values);
     }
     for (MovingCurve& curve : curves_) {
       const CurveSource& source = contents_.curve_sources[curve.index];
@@ -255,6 +263,7 @@ class TakeSampler {
       if (!fits_floats({{value}})) not_finite(*source.property.object, time);
       curve.keys.set(side, {value});
     }
+    sampled_ = true;
   }
 
   void warn(bool MovingNode::*flag, std::string_view fault, const std::string& remedy) const {
@@ -291,7 +300,9 @@ class TakeSampler {
   LayerStack layers_;
   Hierarchy hierarchy_;
   std::vector<MovingNode> nodes_;
+  std::vector<MovingNode*> to_sample_;
   std::vector<MovingCurve> curves_;
+  bool sampled_ = false;
   double keys_per_stop_ = 0;
   Corrections corrections_;
 };

@@ -10,34 +10,44 @@
 namespace posebake::fbx {
 namespace {
 
-Record& child_or_new(Record& parent, std::string_view name) {
+template <class Item>
+void insert(std::span<Item>& list, size_t at, const Item& item, Arena& arena) {
+  const std::span<Item> longer = arena.make<Item>(list.size() + 1);
+  std::ranges::copy(list.first(at), longer.begin());
+  longer[at] = item;
+  std::ranges::copy(list.subspan(at), longer.subspan(at + 1).begin());
+  list = longer;
+}
+
+Record& child_or_new(Record& parent, std::string_view name, Arena& arena) {
   for (Record& child : parent.children) {
     if (child.name == name) return child;
   }
-  return parent.children.emplace_back(Record{name});
+  insert(parent.children, parent.children.size(), Record{name}, arena);
+  return parent.children.back();
 }
 
 // FBX 7 added a label between a property's type and its flags.
-void translate_properties(Record& owner) {
+void translate_properties(Record& owner, Arena& arena) {
   for (Record& list : owner.children) {
     if (list.name != "Properties60") continue;
     list.name = "Properties70";
     for (Record& property : list.children) {
       if (property.name == "Property") property.name = "P";
-      if (property.values.size() >= 2) property.values.insert(property.values.begin() + 2, Value::of_text(""));
+      if (property.values.size() >= 2) insert(property.values, 2, Value::of_text(""), arena);
     }
   }
 }
 
 // Older exporters state the frame rate only among the settings that they keep for FBX 5.
-void add_frame_rate(const Record& root, Record& settings) {
+void add_frame_rate(const Record& root, Record& settings, const Translation& out) {
   if (Properties(settings).integer("TimeMode") != 0) return;
   const Record& stated = root["Version5"]["Settings"]["FrameRate"];
   const double rate = parse_number(stated.text(0)).value_or(stated.number(0));
   if (!(rate > 0)) return;
-  std::vector<Record>& properties = child_or_new(settings, "Properties70").children;
-  properties.push_back(number_property("TimeMode", custom_time_mode));
-  properties.push_back(number_property("CustomFrameRate", rate));
+  std::span<Record>& properties = child_or_new(settings, "Properties70", out.arena).children;
+  insert(properties, properties.size(), out.number_property("TimeMode", custom_time_mode), out.arena);
+  insert(properties, properties.size(), out.number_property("CustomFrameRate", rate), out.arena);
 }
 
 class SceneTranslator {
@@ -52,7 +62,7 @@ class SceneTranslator {
       if (lists_children || (object["Properties"] && !object["Properties70"])) refuse_older_node(object);
       if (object["Vertices"]) split_off_mesh(object, id);
     }
-    out_.add_object(object.name, id, name, object.text(1), object.line, std::move(object.children));
+    out_.add_object(object.name, id, name, object.text(1), object.line, object.children);
   }
 
   void add_connection(Record record) {
@@ -67,7 +77,7 @@ class SceneTranslator {
       out_.connect(connection.target, connection.source, record.line, connection.source_property);
     } else if (!(connection.well_formed && kind == "OO" && taken_by_mesh(connection))) {
       if (record.name == "Connect") record.name = "C";
-      out_.connections.children.push_back(std::move(record));
+      out_.connections.push_back(record);
     }
   }
 
@@ -96,15 +106,15 @@ class SceneTranslator {
   }
 
   void split_off_mesh(Record& model, int64_t node) {
-    const SplitMesh mesh{out_.new_id(), out_.objects.children.size(), model["NodeAttributeName"].text(0)};
+    const SplitMesh mesh{out_.new_id(), out_.objects.size(), model["NodeAttributeName"].text(0)};
     meshes_.try_emplace(node, mesh);
     // ZBrush writes each shape twice.
     for (Record& child : model.children) {
       if (child.name == "Shape" && !out_.mesh_of_shape.try_emplace({node, child.text(0)}, mesh.id).second) child = {};
     }
     // Both keep the properties, among which are the shapes' weights.
-    std::vector<Record> kept{model["Properties70"]};
-    out_.add_object("Geometry", mesh.id, "", "Mesh", model.line, std::exchange(model.children, std::move(kept)));
+    const std::span<Record> kept = out_.arena.keep({model["Properties70"]});
+    out_.add_object("Geometry", mesh.id, "", "Mesh", model.line, std::exchange(model.children, kept));
     out_.connect(mesh.id, node, model.line);
   }
 
@@ -126,7 +136,7 @@ class SceneTranslator {
   // Each polygon names a texture beside its material. A material gets that of its first textured polygon.
   void connect_textures(const SplitMesh& mesh) {
     if (mesh.textures.empty()) return;
-    const Record& record = out_.objects.children[mesh.index];
+    const Record& record = out_.objects[mesh.index];
     const Record& element = record["LayerElementTexture"];
     const std::vector<int32_t> textures = file_.integers(element["TextureId"]);
     const std::vector<int32_t> slots = file_.integers(record["LayerElementMaterial"]["Materials"]);
@@ -158,17 +168,17 @@ int64_t Translation::id_of(std::string_view stored_name) {
 }
 
 void Translation::add_object(std::string_view type, int64_t id, std::string_view stored_name, std::string_view subtype,
-                             int line, std::vector<Record> children) {
+                             int line, std::span<Record> children) {
   types_.try_emplace(id, type);
-  objects.children.push_back(
-      {type, line, {Value::of_integer(id), Value::of_text(stored_name), Value::of_text(subtype)}, std::move(children)});
+  objects.push_back({type, line,
+                     arena.keep({Value::of_integer(id), Value::of_text(stored_name), Value::of_text(subtype)}),
+                     children});
 }
 
 void Translation::connect(int64_t source, int64_t target, int line, std::string_view property) {
-  Record& record = connections.children.emplace_back(Record{"C", line});
-  record.values = {Value::of_text(property.empty() ? "OO" : "OP"), Value::of_integer(source),
-                   Value::of_integer(target)};
-  if (!property.empty()) record.values.push_back(Value::of_text(property));
+  const std::span<Value> values = arena.keep({Value::of_text(property.empty() ? "OO" : "OP"), Value::of_integer(source),
+                                              Value::of_integer(target), Value::of_text(property)});
+  connections.push_back({"C", line, values.first(property.empty() ? 3 : 4)});
 }
 
 void Translation::warn(const Diagnostic& warning) {
@@ -186,31 +196,32 @@ int64_t Translation::owner_of(int64_t object, std::string_view property) const {
   return found == mesh_of_shape.end() ? object : found->second;
 }
 
-Record number_property(std::string_view name, double number) {
+Record Translation::number_property(std::string_view name, double number) const {
   const Value blank = Value::of_text("");
-  return {"P", 0, {Value::of_text(name), blank, blank, blank, Value::of_real(number)}};
+  return {"P", 0, arena.keep({Value::of_text(name), blank, blank, blank, Value::of_real(number)})};
 }
 
-Warnings translate_version6(const File& file, Record& root) {
-  Translation translation(file);
+Warnings translate_version6(const File& file, Record& root, Arena& arena) {
+  const auto section = [&](std::string_view name) -> Record& { return child_or_new(root, name, arena); };
+  Translation translation(file, arena);
   SceneTranslator scene(translation);
   Record settings;
-  for (Record& object : child_or_new(root, "Objects").children) {
-    translate_properties(object);
+  for (Record& object : section("Objects").children) {
+    translate_properties(object, arena);
     if (object.name == "GlobalSettings") {
-      settings = std::move(object);
+      settings = object;
     } else {
-      scene.add_object(std::move(object));
+      scene.add_object(object);
     }
   }
-  for (Record& record : child_or_new(root, "Connections").children) scene.add_connection(std::move(record));
+  for (const Record& record : section("Connections").children) scene.add_connection(record);
   scene.finish_meshes();
-  if (root["Takes"]) translate_takes(child_or_new(root, "Takes"), translation);
+  if (root["Takes"]) translate_takes(section("Takes"), translation);
 
-  add_frame_rate(root, settings);
-  child_or_new(root, "GlobalSettings").children = std::move(settings.children);
-  child_or_new(root, "Objects").children = std::move(translation.objects.children);
-  child_or_new(root, "Connections").children = std::move(translation.connections.children);
+  add_frame_rate(root, settings, translation);
+  section("GlobalSettings").children = settings.children;
+  section("Objects").children = arena.keep<Record>(translation.objects);
+  section("Connections").children = arena.keep<Record>(translation.connections);
   return std::move(translation.warnings);
 }
 

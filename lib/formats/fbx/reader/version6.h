@@ -9,12 +9,12 @@
 namespace posebake::fbx {
 
 // Only the keys of curves keep their old form, until they are asked for. Returns warnings for what is left behind.
-Warnings translate_version6(const File& file, Record& root);
+Warnings translate_version6(const File& file, Record& root, Arena& arena);
 
 // The Objects and Connections sections that a translation builds.
 class Translation {
  public:
-  explicit Translation(const File& source) : file(source) {}
+  Translation(const File& source, Arena& files_arena) : file(source), arena(files_arena) {}
 
   // The id for a name such as "Model::Hips", whether or not an object has it. The scene's root is 0.
   int64_t id_of(std::string_view stored_name);
@@ -23,8 +23,10 @@ class Translation {
   int64_t new_id() { return ++last_id_; }
 
   void add_object(std::string_view type, int64_t id, std::string_view stored_name, std::string_view subtype, int line,
-                  std::vector<Record> children);
+                  std::span<Record> children);
   void connect(int64_t source, int64_t target, int line, std::string_view property = {});
+
+  Record number_property(std::string_view name, double number) const;
 
   // Each kind of warning is given once, at its first place.
   void warn(const Diagnostic& warning);
@@ -36,7 +38,8 @@ class Translation {
   int64_t owner_of(int64_t object, std::string_view property) const;
 
   const File& file;
-  Record objects{"Objects"}, connections{"Connections"};
+  Arena& arena;
+  std::vector<Record> objects, connections;
   std::map<std::pair<int64_t, std::string_view>, int64_t> mesh_of_shape;  // by the node and the shape's name
   Warnings warnings;
 
@@ -46,9 +49,7 @@ class Translation {
   int64_t last_id_ = 0;
 };
 
-Record number_property(std::string_view name, double number);
-
-// Makes a stack with one layer of each take. Their keys are moved out of `takes`.
+// Makes a stack with one layer of each take. What it has translated is taken out of `takes`.
 void translate_takes(Record& takes, Translation& translation);
 
 }  // namespace posebake::fbx

@@ -27,7 +27,9 @@ class TakeTranslator {
       }
       if (!out_.type_of(object_).empty()) add_channels(animated);
     }
-    std::erase_if(take_.children, [](const Record& record) { return !record.children.empty(); });
+    const auto is_translated = [](const Record& record) { return !record.children.empty(); };
+    take_.children = {take_.children.begin(),
+                      std::remove_if(take_.children.begin(), take_.children.end(), is_translated)};
   }
 
  private:
@@ -35,15 +37,19 @@ class TakeTranslator {
     out_.warn(file_.sign_of_damage(record, fmt::format("the take \"{}\" {}", file_.decoded(take_.text(0)), fault)));
   }
 
+  std::span<Record> with_properties(std::span<Record> properties) const {
+    return out_.arena.keep({Record{.name = "Properties70", .children = properties}});
+  }
+
   void add_stack() {
-    Record times{"Properties70"};
     const Record &local = take_["LocalTime"], &reference = take_["ReferenceTime"];
-    times.children = {number_property("LocalStart", local.number(0)), number_property("LocalStop", local.number(1)),
-                      number_property("ReferenceStart", reference.number(0)),
-                      number_property("ReferenceStop", reference.number(1))};
+    const std::span<Record> times = out_.arena.keep({out_.number_property("LocalStart", local.number(0)),
+                                                     out_.number_property("LocalStop", local.number(1)),
+                                                     out_.number_property("ReferenceStart", reference.number(0)),
+                                                     out_.number_property("ReferenceStop", reference.number(1))});
     if (local ? local.values.size() != 2 : bool(reference)) doubt(take_, "has no start and end");
     const int64_t stack = out_.new_id();
-    out_.add_object("AnimationStack", stack, take_.text(0), "", take_.line, {times});
+    out_.add_object("AnimationStack", stack, take_.text(0), "", take_.line, with_properties(times));
     out_.add_object("AnimationLayer", layer_, "", "", take_.line, {});
     out_.connect(layer_, stack, take_.line);
   }
@@ -110,7 +116,7 @@ class TakeTranslator {
     if (!seen_.emplace(object_, property).second) doubt(channel, "animates one property twice");
     const int64_t curve_node = out_.new_id();
     const int line = channel.line;
-    Record defaults{"Properties70"};
+    std::vector<Record> defaults;
     if (channel["Channel"]) {
       check_for_unknown_records(channel);
       for (Record& part : channel.children) {
@@ -120,17 +126,17 @@ class TakeTranslator {
     } else {
       add_component(channel, 0, curve_node, defaults);
     }
-    out_.add_object("AnimationCurveNode", curve_node, "", "", line, {defaults});
+    out_.add_object("AnimationCurveNode", curve_node, "", "", line, with_properties(out_.arena.keep<Record>(defaults)));
     out_.connect(curve_node, layer_, line);
     out_.connect(curve_node, out_.owner_of(object_, property), line, property);
   }
 
-  void add_component(Record& channel, size_t axis, int64_t curve_node, Record& defaults) {
+  void add_component(Record& channel, size_t axis, int64_t curve_node, std::vector<Record>& defaults) {
     constexpr std::array<std::string_view, 3> components{"d|X", "d|Y", "d|Z"};
     check_for_unknown_records(channel);
     const Record& held = channel["Default"];
     if (held.values.size() == 1 && held.values[0].is_number()) {
-      defaults.children.push_back(number_property(components[axis], held.number(0)));
+      defaults.push_back(out_.number_property(components[axis], held.number(0)));
     } else if (held) {
       doubt(channel, "has a channel whose default is not a number");
     }
@@ -141,7 +147,7 @@ class TakeTranslator {
       return;
     }
     const int64_t curve = out_.new_id();
-    out_.add_object("AnimationCurve", curve, "", "", channel.line, std::move(channel.children));
+    out_.add_object("AnimationCurve", curve, "", "", channel.line, channel.children);
     out_.connect(curve, curve_node, channel.line, components[axis]);
   }
 

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "math/facing.h"
+#include "rig/limb_samples.h"
 #include "rig/limb_search.h"
 #include "rig/neutral_pose.h"
+#include "rig/recent_bodies.h"
 
 namespace posebake {
 namespace {
@@ -63,9 +65,11 @@ class BodyReader {
     for (const BodySide side : both_sides) find_hand(side);
     for (Limb* limb : limbs()) limb->twists = find_twist_bones(shape_, *limb);
     find_markers();
-    find_neutral_pose(body_, shape_.skeleton, shape_.rest, hints_);
     return {std::move(body_)};
   }
+
+  // Where the names do not tell left from right.
+  bool went_by_motion() const { return went_by_motion_; }
 
  private:
   std::array<Limb*, 4> limbs() { return {&body_.arms[0], &body_.arms[1], &body_.legs[0], &body_.legs[1]}; }
@@ -151,8 +155,8 @@ class BodyReader {
     };
     body_.leg_length = length_of(body_.legs[0]);
     const int said = said_to_be_in_order(body_.legs), said_of_arms = said_to_be_in_order(body_.arms);
-    std::vector<ModelPose> poses =
-        said == 0 || said_of_arms == 0 ? sample_poses(shape_.skeleton, hints_) : std::vector<ModelPose>();
+    went_by_motion_ = said == 0 || said_of_arms == 0;
+    std::vector<ModelPose> poses = went_by_motion_ ? sample_poses(shape_.skeleton, hints_) : std::vector<ModelPose>();
     poses.push_back(shape_.rest);
     double shown = 0, agreement = 0;
     for (const ModelPose& pose : poses) {
@@ -359,6 +363,7 @@ class BodyReader {
   const RigShape shape_;
   const HumanoidHints& hints_;
   Humanoid body_;
+  bool went_by_motion_ = false;
 };
 
 }  // namespace
@@ -366,7 +371,16 @@ class BodyReader {
 Quat Humanoid::to_neutral_axes() const { return turn_onto(up, forward, up_axis, {0, 0, 1}); }
 
 HumanoidReading read_humanoid(const Skeleton& skeleton, const HumanoidHints& hints) {
-  return BodyReader(skeleton, hints).read();
+  std::optional<HumanoidReading> reading = recent_body(skeleton, hints.roles);
+  if (!reading) {
+    BodyReader reader(skeleton, hints);
+    reading = reader.read();
+    if (!reader.went_by_motion()) remember_body(skeleton, hints.roles, *reading);
+  }
+  if (std::optional<Humanoid>& body = reading->humanoid) {
+    find_neutral_pose(*body, skeleton, pose_in_model(skeleton, skeleton.rest_pose()), hints);
+  }
+  return std::move(*reading);
 }
 
 const std::vector<std::string>& humanoid_roles() {

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "math/facing.h"
+#include "rig/limb_samples.h"
 
 namespace posebake {
 namespace {
 
 constexpr Vec3 leftward{1, 0, 0}, ahead{0, 0, 1};
-constexpr size_t most_samples = 96;
 
 Vec3 bone_in(const ModelPose& pose, int from, int to) { return pose[to].position() - pose[from].position(); }
 Vec3 across_hips(const Humanoid& body, const ModelPose& pose) {
@@ -33,13 +33,14 @@ bool is_upright(const Humanoid& body, const ModelPose& pose) {
 }
 
 // A rest pose may lie along another axis than its takes do, so a take must agree with it.
-Vec3 find_up(const Humanoid& body, const ModelPose& rest, const std::vector<ModelPose>& samples) {
+Vec3 find_up(const Humanoid& body, const ModelPose& rest, const LimbSamples& limbs) {
+  const std::vector<ModelPose>& samples = limbs.poses;
   Vec3 in_motion;
-  for (const ModelPose& pose : samples) in_motion = in_motion + torso_of(body, pose) - legs_of(body, pose);
+  for (const ModelPose& pose : samples) in_motion = in_motion + torso_of(limbs.body, pose) - legs_of(limbs.body, pose);
   const Vec3 at_rest = nearest_model_axis(torso_of(body, rest) - legs_of(body, rest));
   if (is_standing(body, rest)) return samples.empty() || nearest_model_axis(in_motion) == at_rest ? at_rest : up_axis;
   const bool stands_on_z = !samples.empty() && !is_upright(body, rest) && angle_between(in_motion, ahead) < 25 &&
-                           between_hips(body, samples[0]).z > 0.5 * body.leg_length;
+                           between_hips(limbs.body, samples[0]).z > 0.5 * body.leg_length;
   return stands_on_z ? ahead : up_axis;
 }
 
@@ -77,7 +78,7 @@ std::optional<Footing> find_footing(const Humanoid& body, const Limb& leg, const
   // Well above the origin it is a floor only if the foot stays on it for long.
   const double foot = leg.tip < 0 ? 0.2 * body.leg_length : length(bone_in(samples[0], leg.end, leg.tip));
   const bool is_high = footing.ankle_height > 0.75 * foot + 0.1 * body.leg_length;
-  const bool stays = samples.size() == most_samples && low.size() * 8 > most_samples;
+  const bool stays = samples.size() == most_pose_samples && low.size() * 8 > most_pose_samples;
   return is_high && !stays ? std::nullopt : std::optional(footing);
 }
 
@@ -97,7 +98,7 @@ ModelPose mean_pose(const Skeleton& skeleton, const std::vector<ModelPose>& samp
 // feet, which are the character's own. Of any other, only the bones' directions in their joints are trusted.
 class Straightener {
  public:
-  Straightener(const Humanoid& body, ModelPose& pose, const std::vector<ModelPose>& samples)
+  Straightener(const Humanoid& body, ModelPose& pose, const LimbSamples& samples)
       : body_(body), pose_(pose), samples_(samples), rebuilds_(body.neutral_from == Humanoid::Neutral::rebuilt) {}
 
   void straighten_torso() {
@@ -129,7 +130,7 @@ class Straightener {
   void straighten_arm(BodySide side) {
     const Limb& arm = body_.arms[side];
     const Vec3 outward = side == left_side ? leftward : -leftward;
-    straighten_limb(arm, outward, ahead);
+    straighten_limb(arm, samples_.body.arms[side], outward, ahead);
     const Fingers& fingers = body_.fingers[side];
     std::vector<Vec3> knuckles;
     for (size_t i = 1; i < fingers.size(); ++i) {
@@ -150,7 +151,7 @@ class Straightener {
     const Limb& leg = body_.legs[side];
     const Quat as_it_stood = pose_[leg.end].rotation;
     const bool stood_flat = !rebuilds_ && angle_between(bone_in(pose_, leg.upper, leg.end), -up_axis) < 14;
-    straighten_limb(leg, -up_axis, -ahead);
+    straighten_limb(leg, samples_.body.legs[side], -up_axis, -ahead);
     if (footing) {
       turn(leg.end, rotation_between(rotate(pose_[leg.end].rotation, footing->up_in_foot), up_axis));
     } else if (stood_flat) {
@@ -206,11 +207,11 @@ class Straightener {
     return rotate(inverse(pose[limb.upper].rotation), fold);
   }
 
-  void straighten_limb(const Limb& limb, const Vec3& along, const Vec3& folds_towards) {
+  void straighten_limb(const Limb& limb, const Limb& as_sampled, const Vec3& along, const Vec3& folds_towards) {
     if (limb.middle < 0) return turn(limb.upper, rotation_between(bone_in(pose_, limb.upper, limb.end), along));
     Vec3 fold = fold_in(limb, pose_);
     if (rebuilds_) {
-      for (const ModelPose& pose : samples_) fold = fold + fold_in(limb, pose);
+      for (const ModelPose& pose : samples_.poses) fold = fold + fold_in(as_sampled, pose);
     }
     turn(limb.upper, rotation_between(bone_in(pose_, limb.upper, limb.middle), along));
     fold = rotate(pose_[limb.upper].rotation, fold);
@@ -221,7 +222,7 @@ class Straightener {
 
   const Humanoid& body_;
   ModelPose& pose_;
-  const std::vector<ModelPose>& samples_;
+  const LimbSamples& samples_;
   bool rebuilds_;
 };
 
@@ -308,18 +309,6 @@ bool is_standing(const Humanoid& body, const ModelPose& pose) {
          bend_of(body.legs[0], pose) < 45 && bend_of(body.arms[0], pose) < 100;
 }
 
-std::vector<ModelPose> sample_poses(const Skeleton& skeleton, const HumanoidHints& hints) {
-  std::vector<ModelPose> poses;
-  const Take* take = hints.motion ? hints.motion() : nullptr;
-  if (take == nullptr) return poses;
-  const int count = static_cast<int>(std::clamp(take->duration * 30, 1.0, double{most_samples}));
-  poses.reserve(count);
-  for (int i = 0; i < count; ++i) {
-    poses.push_back(pose_in_model(skeleton, take->pose_at(take->duration * (i + 0.5) / count, skeleton)));
-  }
-  return poses;
-}
-
 void find_neutral_pose(Humanoid& body, const Skeleton& skeleton, const ModelPose& rest, const HumanoidHints& hints) {
   ModelPose pose = rest;
   if (!is_standing(body, rest)) {
@@ -333,15 +322,17 @@ void find_neutral_pose(Humanoid& body, const Skeleton& skeleton, const ModelPose
   const bool rebuilds = body.neutral_from == Humanoid::Neutral::rebuilt;
   const std::optional<double> standing = rebuilds ? std::nullopt : standing_ankle_height(body, pose);
   const bool rest_says_all = standing && angle_between(torso_of(body, rest), up_axis) < 45;
-  std::vector<ModelPose> samples = rest_says_all ? std::vector<ModelPose>() : sample_poses(skeleton, hints);
+  LimbSamples samples(skeleton, body);
+  if (!rest_says_all) samples.add_take(hints);
   body.up = find_up(body, rest, samples);
   body.forward = find_forward(body, rest);
-  if (rebuilds && !is_upright(body, rest) && !samples.empty()) pose = mean_pose(skeleton, samples);
-  if (rebuilds && samples.empty() && is_upright(body, rest)) samples.push_back(rest);
+  if (rebuilds && !is_upright(body, rest) && !samples.poses.empty())
+    pose = mean_pose(skeleton, sample_poses(skeleton, hints));
+  if (rebuilds && samples.poses.empty() && is_upright(body, rest)) samples.add(rest);
 
   std::array<std::optional<Footing>, 2> footings;
   for (const BodySide side : both_sides) {
-    if (!standing) footings[side] = find_footing(body, body.legs[side], samples);
+    if (!standing) footings[side] = find_footing(body, samples.body.legs[side], samples.poses);
   }
   std::optional<double> measured = standing;
   for (const std::optional<Footing>& footing : footings) {

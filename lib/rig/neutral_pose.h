@@ -23,9 +23,6 @@ bool is_symmetric(const Humanoid& body, const ModelPose& pose);
 // Symmetric and upright along some model axis, with limbs that are nearly straight: a T pose, an A pose or the like.
 bool is_standing(const Humanoid& body, const ModelPose& pose);
 
-// Poses from all through the hinted take, evenly spaced; none if there is none.
-std::vector<ModelPose> sample_poses(const Skeleton& skeleton, const HumanoidHints& hints);
-
 // Sets `up`, `forward`, `neutral`, `neutral_from`, `ankle_height` and `height`.
 void find_neutral_pose(Humanoid& body, const Skeleton& skeleton, const ModelPose& rest, const HumanoidHints& hints);
 

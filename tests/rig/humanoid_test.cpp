@@ -136,6 +136,21 @@ TEST_CASE("given roles overrule the guess, and impossible ones are refused") {
   CHECK(read_humanoid(rig, given("chest", "HeadTop_End")).why_not == "its chest would hang from its head");
 }
 
+TEST_CASE("a rig whose names have no sides looks at each take anew") {
+  Skeleton rig = mixamo_rig();
+  for (int joint = 0; joint < rig.size(); ++joint) rig.joints[joint].name = std::to_string(joint);
+  int asked = 0;
+  const HumanoidHints hints{.motion = [&]() -> const Take* {
+    ++asked;
+    return nullptr;
+  }};
+  body_of(rig, hints);
+  const int for_one = asked;
+  body_of(rig, hints);
+  CHECK(for_one > 0);
+  CHECK(asked == 2 * for_one);
+}
+
 TEST_CASE("animals and props are no humanoids") {
   const Skeleton dog = rig_from(
       "- hips 0 50 -30 spine 0 52 0 chest 0 52 25 neck 0 60 38 head 0 68 46;"

@@ -2,31 +2,25 @@
 
 #include <algorithm>
 
-#include "base/time.h"
+#include "rig/key_place.h"
 
 namespace posebake {
 namespace {
 
 Track::Value from_quat(const Quat& q) { return {q.x, q.y, q.z, q.w}; }
 
-// The value between key `next - 1` and key `next`.
-Track::Value between_keys(const Track& track, size_t next, double time) {
-  if (next == 0) return track.key(0);
-  if (next == track.times.size() || track.interpolation == Interpolation::step) return track.key(next - 1);
-  const double span = track.times[next] - track.times[next - 1];
-  const double t = span > 0 ? std::clamp((time - track.times[next - 1]) / span, 0.0, 1.0) : 0;
-  if (t == 0 || t == 1) return track.key(t == 0 ? next - 1 : next);
-
+Track::Value value_at(const Track& track, const KeyPlace& place) {
+  if (place.part == 0 || track.interpolation == Interpolation::step) return track.key(place.key);
   Track::Value value{};
   if (track.interpolation == Interpolation::linear) {
-    const Track::Value a = track.key(next - 1), b = track.key(next);
-    if (track.width == 4) return from_quat(slerp(to_quat(a), to_quat(b), t));
-    for (int i = 0; i < track.width; ++i) value[i] = a[i] + (b[i] - a[i]) * t;
+    const Track::Value a = track.key(place.key), b = track.key(place.key + 1);
+    if (track.width == 4) return from_quat(slerp(to_quat(a), to_quat(b), place.part));
+    for (int i = 0; i < track.width; ++i) value[i] = a[i] + (b[i] - a[i]) * place.part;
     return value;
   }
   const int width = track.width;
-  const float* from = &track.values[(next - 1) * 3 * width + width];  // value, out, then the next in, value
-  const double rise = t * t * (3 - 2 * t), out = span * t * (1 - t) * (1 - t), in = span * t * t * (t - 1);
+  const float* from = &track.values[place.key * 3 * width + width];  // value, out, then the next in, value
+  const double rise = place.rise(), out = place.leaving(), in = place.arriving();
   for (int i = 0; i < width; ++i) {
     const double start = from[i], end = from[3 * width + i];
     value[i] = start + (end - start) * rise + from[width + i] * out + from[2 * width + i] * in;
@@ -56,16 +50,13 @@ Track::Value Track::key(size_t index) const {
   return needs_normalizing ? from_quat(normalized(to_quat(value))) : value;
 }
 
-Track::Value Track::at(double time) const {
-  const size_t next = std::upper_bound(times.begin(), times.end(), time + time_tolerance) - times.begin();
-  if (next > 0 && time - times[next - 1] <= time_tolerance) return key(next - 1);
-  return between_keys(*this, next, time);
-}
+Track::Value Track::at(double time) const { return value_at(*this, KeyPlace::among(times, time)); }
 
 Track::Value Track::just_before(double time) const {
   const size_t next = std::lower_bound(times.begin(), times.end(), time - time_tolerance) - times.begin();
+  if (interpolation == Interpolation::step && next > 0) return key(next - 1);
   const bool on_key = next < times.size() && times[next] - time <= time_tolerance;
-  return between_keys(*this, next, on_key ? times[next] : time);
+  return value_at(*this, KeyPlace::before(next, times, on_key ? times[next] : time));
 }
 
 Transform JointTracks::at(double time, const Transform& rest) const {

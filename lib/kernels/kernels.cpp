@@ -57,12 +57,33 @@ constexpr Kernels table{
 
 #if HWY_ONCE
 namespace posebake {
+namespace {
+
+// Merely loading Highway's library calibrates a timer, which would be a third of the program's start-up. Nothing else
+// here calls into it, so it is asked only where the compiler cannot say.
+[[maybe_unused]] int64_t supported_targets() {
+#if HWY_ARCH_X86_64 && defined(__GNUC__)
+  __builtin_cpu_init();
+  const bool ssse3 = __builtin_cpu_supports("ssse3");
+  const bool sse4 =
+      ssse3 && __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("aes") && __builtin_cpu_supports("pclmul");
+  const bool avx2 =
+      sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+  const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512bw");
+  return (ssse3 ? HWY_SSSE3 : 0) | (sse4 ? HWY_SSE4 : 0) | (avx2 ? HWY_AVX2 : 0) | (avx512 ? HWY_AVX3 : 0);
+#else
+  return hwy::SupportedTargets();
+#endif
+}
+
+}  // namespace
 
 const std::vector<Kernels>& available_kernels() {
   static const std::vector<Kernels> available = [] {
     std::vector<Kernels> found;
     [[maybe_unused]] const auto offer = [&](int64_t target, const char* name, const Kernels& kernels) {
-      if ((hwy::SupportedTargets() & target) != 0) found.emplace_back(kernels).name = name;
+      if ((supported_targets() & target) != 0) found.emplace_back(kernels).name = name;
     };
 #if HWY_TARGETS & HWY_AVX3
     offer(HWY_AVX3, "avx512", N_AVX3::table);

@@ -27,7 +27,9 @@ void time_round(const Run& run, double import) {
   std::vector<Frame> frames(64);
   Sequencer sequencer(run, true, false);
   PosePass pass(run.graph.rig, *run.kernels, run.graph.active_groups);
-  Rows pose = run.graph.rig.rest;
+  pass.measures = false;
+  std::vector<Rows> poses(8, run.graph.rig.rest);
+  std::vector<PosePass::Job> jobs;
   double control = 0, posing = 0;
   for (int64_t left = run.schedule.frames(); left > 0; left -= static_cast<int64_t>(frames.size())) {
     frames.resize(std::min<size_t>(frames.size(), left));
@@ -35,7 +37,12 @@ void time_round(const Run& run, double import) {
       for (Frame& frame : frames) sequencer.next(frame, true);
     });
     posing += nanoseconds_of([&] {
-      for (const Frame& frame : frames) pass.evaluate(frame.recipe, frame.recipe.result, pose.data());
+      for (const Frame& frame : frames) {
+        jobs.push_back({&frame.recipe, poses[jobs.size()].data()});
+        if (jobs.size() < poses.size() && &frame != &frames.back()) continue;
+        pass.evaluate(jobs);
+        jobs.clear();
+      }
     });
   }
   DigestSink digest;

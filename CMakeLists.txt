@@ -17,6 +17,7 @@ if(PROJECT_IS_TOP_LEVEL)
   include(cmake/speed.cmake)
 endif()
 include(cmake/dependencies.cmake)
+include(cmake/flags.cmake)
 include(cmake/layers.cmake)
 include(cmake/report_page.cmake)
 

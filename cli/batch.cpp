@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/path_text.h"
 #include "folders.h"
 #include "jobs.h"
 #include "text/wording.h"
@@ -24,8 +25,8 @@ Results run_into_one_file(const Manifest& manifest, const BatchOptions& batch, c
   Results results = run_batch_into(manifest, batch, format_of_one_file(arguments), options, run_files(), report);
   if (report) {
     print_export_report(*report);
-    print_status(
-        fmt::format("wrote {} to {}", counted(static_cast<int64_t>(results.jobs.size()), "take"), batch.out.string()));
+    print_status(fmt::format("wrote {} to {}", counted(static_cast<int64_t>(results.jobs.size()), "take"),
+                             path_text(batch.out)));
   } else if (results.exit_status() != 0) {
     print_diagnostic({bad_input_code, Place::of_file(batch.out.string()), "it is not written, since a job failed",
                       "fix that job, or leave it out with --only"},

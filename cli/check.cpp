@@ -6,7 +6,9 @@
 #include <set>
 
 #include "analysis/assertions.h"
+#include "base/path_text.h"
 #include "commands/check/formats.h"
+#include "platform/file_system.h"
 #include "project/graph_search.h"
 #include "running.h"
 #include "text/wording.h"
@@ -34,8 +36,7 @@ CheckArguments with_timeline_apart(const Arguments& given) {
   CheckArguments arguments{given};
   std::shared_ptr<const SourceFile> text;
   std::vector<std::string>& files = arguments.given["GRAPH"];
-  std::error_code unknown;
-  if (files.size() > 1 && !std::filesystem::is_directory(files.back(), unknown) && !is_graph_file(files.back(), text)) {
+  if (files.size() > 1 && !is_folder(files.back()) && !is_graph_file(files.back(), text)) {
     arguments.timeline_text = text;
     arguments.given["TIMELINE"] = {files.back()};
     files.pop_back();
@@ -46,8 +47,7 @@ CheckArguments with_timeline_apart(const Arguments& given) {
 Paths graphs_to_check(const Arguments& arguments, const Importing& importing) {
   Paths graphs;
   for (const std::string& given : arguments.all("GRAPH")) {
-    std::error_code unknown;
-    const Paths found = std::filesystem::is_directory(given, unknown) ? graphs_under(given, importing) : Paths{given};
+    const Paths found = is_folder(given) ? graphs_under(given, importing) : Paths{given};
     if (found.empty()) {
       throw Error(Place::of_file(given), "this folder has no graph",
                   "looked for YAML graphs, Godot scenes with an AnimationTree, and Unity controllers");
@@ -134,7 +134,7 @@ int run_check(const Arguments& given) {
   }
   Findings& findings = all.findings;
   if (arguments.has("--strict")) make_strict(findings);
-  print_findings(findings, format, graphs[0].string());
+  print_findings(findings, format, path_text(graphs[0]));
   for (const Diagnostic& error : errors) print_diagnostic(error, "error");
   if (!errors.empty()) {
     if (graphs.size() > 1)

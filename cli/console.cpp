@@ -2,16 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <cstdio>
-
 #include "base/text.h"
 #include "platform/system.h"
+#include "platform/terminal.h"
 
 namespace posebake::cli {
 
 void print(std::string_view text) { write_standard_output(text); }
 
-void print_message(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+void print_message(std::string_view text) { write_standard_error(text); }
 
 void print_diagnostic(const Diagnostic& diagnostic, const char* label) {
   print_message(diagnostic.render(label, stderr_is_terminal() && colour_allowed()));

@@ -6,6 +6,8 @@
 
 #include "engines/engines.h"
 #include "folders.h"
+#include "platform/file_system.h"
+#include "platform/folder_listing.h"
 #include "platform/system.h"
 #include "project/manifest.h"
 #include "running.h"
@@ -22,10 +24,8 @@ bool is_explored_file(const std::filesystem::path& path) {
 // The stems of the YAML files that are the user's.
 std::set<std::string> users_files(const std::filesystem::path& folder) {
   std::set<std::string> stems;
-  std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
-    if (entry.path().extension() == ".yaml" && !is_explored_file(entry.path()))
-      stems.insert(entry.path().stem().string());
+  for (const std::filesystem::path name : list_folder_if_readable(folder).files) {
+    if (name.extension() == ".yaml" && !is_explored_file(folder / name)) stems.insert(name.stem().string());
   }
   return stems;
 }
@@ -45,9 +45,8 @@ std::vector<std::string> kept_jobs(const std::filesystem::path& manifest, const 
 // Only files of an earlier exploration are replaced or removed.
 void replace_explored_files(const std::filesystem::path& folder,
                             const std::map<std::filesystem::path, std::string>& files) {
-  std::error_code unknown;
   for (const auto& [path, text] : files) {
-    if (!std::filesystem::exists(path, unknown) || is_explored_file(path)) continue;
+    if (!path_exists(path) || is_explored_file(path)) continue;
     throw Error(Place::of_file(path.string()), "this file is in the way, and `explore` did not write it",
                 "move it, or choose another folder");
   }
@@ -55,11 +54,9 @@ void replace_explored_files(const std::filesystem::path& folder,
   for (const auto& [path, text] : files) run_files().add_output(output(path));
   run_files().check_outputs();
   for (const auto& [path, text] : files) write_file(run_files(), output(path), text);
-  Paths stale;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (!files.contains(entry.path()) && is_explored_file(entry.path())) stale.push_back(entry.path());
+  for (const std::string& name : list_folder(folder).files) {
+    if (!files.contains(folder / name) && is_explored_file(folder / name)) run_files().remove(folder / name);
   }
-  for (const std::filesystem::path& path : stale) run_files().remove(path);
 }
 
 Constants overridden_constants(const Scenario& scenario, const Arguments& arguments) {

@@ -1,14 +1,15 @@
 #include "folders.h"
 
+#include "base/path_text.h"
 #include "base/text.h"
+#include "platform/command_line.h"
+#include "platform/file_system.h"
 
 namespace posebake::cli {
 
 std::filesystem::path folder_of(const Arguments& arguments) {
   std::string folder = arguments.text("--out");
-  std::error_code unknown;
-  if (folder.empty() || folder == "-" ||
-      (std::filesystem::exists(folder, unknown) && !std::filesystem::is_directory(folder, unknown))) {
+  if (folder.empty() || folder == "-" || (path_exists(folder) && !is_folder(folder))) {
     throw Error({}, "\"" + folder + "\" is not a folder", "give -o a folder; it is made if it is missing");
   }
   return folder;
@@ -16,19 +17,13 @@ std::filesystem::path folder_of(const Arguments& arguments) {
 
 std::string path_from(const std::filesystem::path& folder, const std::filesystem::path& file) {
   // `..` leads out of the folder that a link points to, so links to folders are followed; one to the file is kept.
-  const std::filesystem::path whole = std::filesystem::absolute(file);
-  std::error_code problem;
-  const std::filesystem::path way =
-      std::filesystem::relative(whole.parent_path(), std::filesystem::absolute(folder), problem);
-  return (problem || way.empty() ? whole : (way / whole.filename()).lexically_normal()).generic_string();
+  const std::filesystem::path whole = absolute_path(file);
+  const std::filesystem::path way = real_path(whole.parent_path()).lexically_relative(real_path(folder));
+  return path_text(way.empty() ? whole : normal_path(way / whole.filename()));
 }
 
 std::string shell_word(const std::filesystem::path& path) {
-  std::string text = printable((path.string().starts_with('-') ? "." / path : path).generic_string());
-  if (lower_case(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_./-") == std::string::npos) return text;
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + '\'';
+  return quoted_for_shell(printable(path_text(path_text(path).starts_with('-') ? "." / path : path)));
 }
 
 }  // namespace posebake::cli

@@ -7,6 +7,7 @@
 #include "folders.h"
 #include "formats/import.h"
 #include "formats/scene/source_space.h"
+#include "platform/file_system.h"
 #include "project/input_survey.h"
 #include "running.h"
 
@@ -17,8 +18,7 @@ int run_init(const Arguments& arguments) {
   const std::filesystem::path folder = folder_of(arguments);
   const std::filesystem::path graph = folder / "graph.yaml", timeline = folder / "timeline.yaml";
   for (const std::filesystem::path& path : {graph, timeline}) {
-    std::error_code unknown;
-    if (arguments.has("--force") || !std::filesystem::exists(path, unknown)) continue;
+    if (arguments.has("--force") || !path_exists(path)) continue;
     throw Error(Place::of_file(path.string()), "this file is already there",
                 "choose another folder, or add --force to replace it");
   }

@@ -8,6 +8,7 @@
 #include "console.h"
 #include "math/float_mode.h"
 #include "outputs.h"
+#include "platform/command_line.h"
 #include "platform/system.h"
 
 namespace posebake::cli {
@@ -39,9 +40,9 @@ const Option* option_named(const Command& command, std::string_view word) {
 
 // CLI11 gives an option that lacks its value the next word, whatever that is. So `--option=` becomes the option and an
 // empty word, and another option is refused as a value. Its parser takes the words last first.
-std::vector<std::string> words_for_parser(std::span<char*> given, const std::vector<Command>& all) {
-  const auto command = std::ranges::find_if(
-      all, [&](const Command& known) { return !given.empty() && std::string_view(given[0]) == known.name; });
+std::vector<std::string> words_for_parser(const std::vector<std::string>& given, const std::vector<Command>& all) {
+  const auto command =
+      std::ranges::find_if(all, [&](const Command& known) { return !given.empty() && given[0] == known.name; });
   std::vector<std::string> words;
   bool in_options = command != all.end();
   for (size_t i = 0; i < given.size(); ++i) {
@@ -74,10 +75,12 @@ Arguments collect(const CLI::App& sub, const Command& command) {
     if (!option.positional()) flags.push_back(option.name());
     const CLI::Option* parsed = sub.get_option(option.name());
     if (parsed->count() == 0) continue;
-    arguments.given[option.name()] = parsed->results();
+    std::vector<std::string>& words = arguments.given[option.name()] = parsed->results();
     const std::string_view value = option.value == nullptr ? "" : option.value;
-    if (option.positional() && value.empty())
-      run_files().add_inputs({parsed->results().begin(), parsed->results().end()});
+    if (option.positional() && value.empty()) {
+      if (option.repeats()) words = with_wildcards_expanded(std::move(words));
+      run_files().add_inputs({words.begin(), words.end()});
+    }
     arguments.may_write |= value == "FILE" || value == "DIR";
   }
   for (const std::string& extra : sub.remaining()) {
@@ -95,7 +98,7 @@ Arguments collect(const CLI::App& sub, const Command& command) {
   return arguments;
 }
 
-int run_command_line(int argc, char** argv) {
+int run_command_line(const std::vector<std::string>& given) {
   const std::vector<Command> all = commands();
   CLI::App app("Bakes FBX and glTF clips through an animation graph.", "posebake");
   app.set_version_flag("--version", "posebake " POSEBAKE_VERSION);
@@ -109,7 +112,7 @@ int run_command_line(int argc, char** argv) {
     names.emplace_back(command.name);
   }
   try {
-    app.parse(words_for_parser({argv + std::min(argc, 1), argv + argc}, all));
+    app.parse(words_for_parser(given, all));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
@@ -134,7 +137,7 @@ int main(int argc, char** argv) {
   handle_fatal_signals();
   try {
     const RunFiles files(RunFiles::Scope::program);
-    return cli::run_command_line(argc, argv);
+    return cli::run_command_line(start_command_line(argc, argv));
   } catch (const Error& error) {
     cli::print_diagnostic(error.diagnostic(), "error");
     return static_cast<int>(error.fault());

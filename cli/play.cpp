@@ -2,6 +2,7 @@
 
 #include "commands/play/server.h"
 #include "folders.h"
+#include "platform/file_system.h"
 #include "platform/stop_request.h"
 #include "running.h"
 
@@ -10,8 +11,7 @@ namespace {
 
 std::filesystem::path recordings_folder_of(const Arguments& arguments) {
   std::filesystem::path folder = arguments.has("--record-to") ? arguments.text("--record-to") : ".";
-  std::error_code unknown;
-  if (std::filesystem::is_directory(folder, unknown)) return folder;
+  if (is_folder(folder)) return folder;
   throw Error(Place::of_file(folder.string()), "there is no such folder", "give --record-to one that is there");
 }
 

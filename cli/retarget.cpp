@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/map_with.h"
+#include "base/path_text.h"
 #include "base/text.h"
 #include "commands/report/side_by_side_page.h"
 #include "commands/retarget/conversion.h"
@@ -13,6 +14,7 @@
 #include "formats/gltf/writer/writer.h"
 #include "formats/import.h"
 #include "formats/scene/anatomy_hints.h"
+#include "platform/file_system.h"
 #include "project/input_survey.h"
 #include "running.h"
 #include "text/yaml.h"
@@ -111,9 +113,7 @@ class RetargetRun {
 
   std::vector<Delivery> plan() {
     const std::filesystem::path out = arguments_.text("--out");
-    std::error_code unknown;
-    const bool to_folder = out != "-" && (!out.has_extension() || std::filesystem::is_directory(out, unknown)) &&
-                           !is_standard_output(out.string());
+    const bool to_folder = out != "-" && (!out.has_extension() || is_folder(out)) && !is_standard_output(out.string());
     const std::string& format =
         retarget_formats[to_folder && !arguments_.has("--format") ? 0 : format_of(arguments_, retarget_formats)];
     Paths inputs{arguments_.text("--onto")};
@@ -126,7 +126,7 @@ class RetargetRun {
       if (const auto [other, is_first] = source_of_result.emplace(result, source.path); !is_first) {
         throw Error(
             Place::of_file(result.string()),
-            fmt::format("this would be the result of both {} and {}", other->second.string(), source.path.string()),
+            fmt::format("this would be the result of both {} and {}", path_text(other->second), path_text(source.path)),
             "rename one, or convert them in two runs to two folders");
       }
       deliveries.push_back({{source}, {result, "the output", format}});

@@ -1,3 +1,7 @@
+if(WIN32)
+  return()  # tools/windows/build.sh makes the zip
+endif()
+
 # `cpack --config build/CPackConfig.cmake -B build` makes a .deb for the system that it was built on.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_VENDOR "The posebake contributors")

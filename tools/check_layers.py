@@ -13,7 +13,7 @@ def layer_of(file: pathlib.Path) -> pathlib.Path:
 
 @functools.cache
 def reach_of(layer: pathlib.Path) -> frozenset[pathlib.Path]:
-    uses = re.search(r'USES\s+(.*?)(LIBRARIES|\))', (layer / 'CMakeLists.txt').read_text(), re.S)
+    uses = re.search(r'USES\s+(.*?)(LIBRARIES|WITHOUT|\))', (layer / 'CMakeLists.txt').read_text(), re.S)
     return frozenset({layer}).union(*(reach_of(LIB / name) for name in (uses[1].split() if uses else [])))
 
 

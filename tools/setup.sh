@@ -3,7 +3,7 @@
 
 build_packages=(
   g++ cmake ninja-build pkgconf nodejs npm libassimp-dev libcli11-dev libcpp-httplib-dev libfast-float-dev libfmt-dev
-  libhwy-dev libmeshoptimizer-dev libpugixml-dev libtbb-dev libtinyexr-dev liburiparser-dev libutfcpp-dev
+  libhwy-dev libmeshoptimizer-dev libpugixml-dev libtbb-dev libtinyexr-dev libutfcpp-dev
   libxxhash-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev catch2
 )
 
@@ -17,6 +17,10 @@ test_packages=(
 # For the Python package and its tests. CMake looks for them when it configures.
 # shellcheck disable=SC2034
 python_packages=(pybind11-dev python3-dev python3-numpy python3-pytest)
+
+# What compiles for Windows.
+# shellcheck disable=SC2034
+mingw_packages=(g++-mingw-w64-x86-64-posix)
 
 is_installed() {
   case $1 in

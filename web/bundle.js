@@ -34,12 +34,15 @@ const html = readFileSync(join(here, 'index.html'), 'utf8')
   .replace('<!--style-->', () => `<style>${bundled('style.css')}</style>`)
   .replace('<!--script-->', () => `<script>${bundled('main.ts')}</script>`);
 
+// Microsoft's compiler limits each piece of a string to 16 kB.
+const pieces = html.replace(/[^]{1,4000}/gu, (piece) => `R"posebake_page(${piece})posebake_page"\n`);
+
 writeFileSync(
   out,
   `#include <string_view>
 namespace posebake::page {
 std::string_view bundled_html() {
-  static const char html[] = R"posebake_page(${html})posebake_page";
+  static const char html[] = ${pieces};
   return {html, sizeof html - 1};
 }
 }

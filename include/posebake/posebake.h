@@ -10,7 +10,11 @@
 #include <string_view>
 #include <vector>
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(posebake_api_EXPORTS)
+#define POSEBAKE_API __declspec(dllexport)
+#elif defined(_WIN32)
+#define POSEBAKE_API __declspec(dllimport)
+#elif defined(__GNUC__)
 #define POSEBAKE_API __attribute__((visibility("default")))
 #else
 #define POSEBAKE_API

@@ -1,4 +1,5 @@
 #include "api/internals.h"
+#include "base/path_text.h"
 
 namespace posebake::v1 {
 
@@ -77,7 +78,7 @@ Graph Graph::from_text(const std::string& text, const std::filesystem::path& fil
   return Graph(on_own_threads(0, [&] {
     const LoadOptions::Data how = copy_of(options.data_);
     Importing importing(how.search_paths);
-    const Value document = parse_yaml(std::make_shared<const SourceFile>(SourceFile{file.string(), text}));
+    const Value document = parse_yaml(std::make_shared<const SourceFile>(SourceFile{path_text(file), text}));
     return std::make_shared<const Data>(load_graph(document, importing, how.changes));
   }));
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "base/path_text.h"
 #include "base/text.h"
 
 namespace posebake {
@@ -48,7 +49,9 @@ std::string echo(const Place& place) {
 
 }  // namespace
 
-Place Place::of_file(std::string name) { return {std::make_shared<SourceFile>(SourceFile{std::move(name), {}})}; }
+Place Place::of_file(std::string name) {
+  return {std::make_shared<SourceFile>(SourceFile{with_forward_slashes(std::move(name)), {}})};
+}
 
 std::string Place::to_string() const {
   if (!file) return "posebake";

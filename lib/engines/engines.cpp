@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "engines/godot/godot.h"
 #include "engines/unity/unity.h"
@@ -60,7 +61,7 @@ GraphAddress::GraphAddress(std::string_view written) : file(written) {
 }
 
 std::string GraphAddress::in(const std::filesystem::path& path) const {
-  return part.empty() ? path.string() : path.string() + '#' + part;
+  return part.empty() ? path_text(path) : path_text(path) + '#' + part;
 }
 
 }  // namespace posebake

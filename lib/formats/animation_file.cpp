@@ -5,11 +5,13 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "base/path_text.h"
 #include "base/text.h"
 #include "formats/csv/reader.h"
 #include "formats/gltf/reader/document.h"
 #include "formats/import.h"
 #include "formats/scene/source_space.h"
+#include "platform/file_system.h"
 #include "platform/system.h"
 #include "text/text_file.h"
 
@@ -36,7 +38,7 @@ size_t choose_animation(const Scene& scene, const std::string& name) {
 
 Animation animation_of(std::shared_ptr<const Scene> scene, const std::string& take_name) {
   const size_t index = choose_animation(*scene, take_name);
-  Animation animation{scene->path.string(), scene->skeleton};
+  Animation animation{path_text(scene->path), scene->skeleton};
   if (std::optional<Recording> baked = scene->recording(index)) {
     animation.recording = std::move(*baked);
   } else {
@@ -53,8 +55,7 @@ Animation animation_of(std::shared_ptr<const Scene> scene, const std::string& ta
 }
 
 AnimationFile::AnimationFile(std::string written, const ImportOptions& options) : written_(std::move(written)) {
-  std::error_code ignored;
-  const size_t mark = std::filesystem::exists(written_, ignored) ? std::string::npos : written_.rfind('#');
+  const size_t mark = path_exists(written_) ? std::string::npos : written_.rfind('#');
   path_ = written_.substr(0, mark);
   if (mark != std::string::npos) take_ = written_.substr(mark + 1);
   const std::string extension = lower_case(path_.extension().string());

@@ -81,8 +81,11 @@ std::shared_ptr<const Scene> import_unvetted(via_assimp::Source& source, const I
     tolerating_errors([&] { scene->model(unused, files); });
   };
   const uint64_t size = source.bytes.size();
-  std::string outcome = "Assimp crashes on it, or takes too much time or memory";
-  if (survives_trial(read_all, 5 + static_cast<unsigned>(size >> 20), (uint64_t{1} << 30) + 32 * size)) {
+  const Trial trial = try_in_a_copy(read_all, 5 + static_cast<unsigned>(size >> 20), (uint64_t{1} << 30) + 32 * size);
+  std::string outcome = trial == Trial::failed ? "Assimp crashes on it, or takes too much time or memory"
+                                               : "on Windows, Assimp is not given a file that has a fault";
+  // A version that only Assimp knows is like any of its rarer formats, which have no trial either.
+  if (trial == Trial::returned || (trial == Trial::impossible && refusal.code == unsupported_code)) {
     if (refusal.code != unsupported_code) {
       source.warnings.push_back({"read-despite-fault", refusal.place,
                                  "Assimp reads it despite a fault, so poses may be wrong: " + refusal.message,

@@ -6,6 +6,7 @@
 
 #include "base/hasher.h"
 #include "base/map_with.h"
+#include "base/path_text.h"
 #include "base/text.h"
 #include "pipeline/golden.h"
 #include "platform/folders.h"
@@ -74,7 +75,7 @@ Stamp::Digests BatchCache::settings_of(const RunningJob& job, const JobFiles& wr
 
 // As a stamp has it.
 std::string BatchCache::name_of(const std::filesystem::path& file) const {
-  return portable_path(manifest_.folder(), file).generic_string();
+  return path_text(portable_path(manifest_.folder(), file));
 }
 
 bool BatchCache::is_there(const std::string& name) const { return !file_identity(manifest_.folder() / name).empty(); }
@@ -82,7 +83,7 @@ bool BatchCache::is_there(const std::string& name) const { return !file_identity
 // A file that was written during the batch may have been imported before that and be read here after.
 std::string BatchCache::input_digest(const std::string& name) {
   return *input_digests_.get(name, [&] {
-    const std::filesystem::path path = manifest_.folder() / name;
+    const std::filesystem::path path = joined_path(manifest_.folder(), name);
     const std::string digest = digest_of_file(path);
     return std::make_shared<std::string>(written_since(path, start_) ? unsettled : digest);
   });
@@ -163,7 +164,7 @@ std::string BatchCache::reason_to_bake(RunningJob& job, const JobFiles& written)
   if (!changed.empty()) return listed(changed, 4) + " changed";
   for (const Output& companion : written.companions()) {
     if (stamp->companions[companion.role] != written_digest(companion.path))
-      return companion.path.string() + " is gone or was changed";
+      return path_text(companion.path) + " is gone or was changed";
   }
   const bool untouched = identity == stamp->output_identity && settled_before(output, written.stamp.path);
   if (untouched && !others_changed) return {};

@@ -48,7 +48,7 @@ class BatchCache {
   RunFiles& files_;
   const bool read_only_;
   const Stamp::Digests shared_settings_;
-  const std::filesystem::file_time_type start_ = std::filesystem::file_time_type::clock::now();
+  const std::chrono::system_clock::time_point start_ = std::chrono::system_clock::now();
   OnceCache<std::string> input_digests_;
   OnceCache<std::string> source_digests_;
   OnceCache<std::string> written_digests_;

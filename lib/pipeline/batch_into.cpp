@@ -6,6 +6,7 @@
 
 #include "bake/recorder.h"
 #include "base/limits.h"
+#include "base/path_text.h"
 #include "pipeline/batch.h"
 #include "pipeline/batch_cache.h"
 #include "project/input_survey.h"
@@ -101,7 +102,7 @@ class OneFileBatch {
   }
 
   JobFiles files_of(const std::string& job, const Fields& keys) const {
-    JobFiles written(keys, format_, output_, batch_.out.parent_path(), (batch_.out.filename() / job).string());
+    JobFiles written(keys, format_, output_, batch_.out.parent_path(), path_text(batch_.out.filename() / job));
     if (written.settings.take.empty()) written.settings.take = job;
     return written;
   }

@@ -93,7 +93,7 @@ std::string use_text(const ClipUse& use) {
                      use.clip->in_take.start + use.time, use.how);
 }
 
-bool is_within(const std::vector<FrameSpan>& ranges, int64_t frame) {
+bool is_in_ranges(const std::vector<FrameSpan>& ranges, int64_t frame) {
   const auto range = std::ranges::lower_bound(ranges, frame, {}, &FrameSpan::last);
   return range != ranges.end() && range->first <= frame;
 }
@@ -115,7 +115,7 @@ Blame blame_clips(const Run& run, const PoseDifference& difference) {
     sequencer.next(frame, weighed);
     if (!weighed) continue;
     for (const ClipUse& use : finder.uses_in(frame.recipe, joint, at_start ? &notes : nullptr)) {
-      ++frames_played[use.clip][is_within(ranges, index) ? 1 : 0];
+      ++frames_played[use.clip][is_in_ranges(ranges, index) ? 1 : 0];
       if (at_start && std::ranges::count(suspects, use.clip, &ClipUse::clip) == 0) suspects.push_back(use);
     }
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/path_text.h"
 #include "pipeline/golden.h"
 #include "pipeline/other_manifests.h"
 #include "platform/folders.h"
@@ -43,7 +44,8 @@ class OrphanSearch {
   }
 
   void hear(const std::filesystem::path& path) {
-    const std::string unknown = fmt::format("{} may share the folder, and not all its jobs can be told", path.string());
+    const std::string unknown =
+        fmt::format("{} may share the folder, and not all its jobs can be told", path_text(path));
     RunFiles theirs;
     try {
       const Manifest other(path, options_.search_paths);
@@ -79,9 +81,9 @@ void settle_orphans(const Manifest& manifest, bool prune, const RunnerOptions& o
   }
   for (const std::filesystem::path& orphan : search.orphans) {
     if (!prune || in_doubt) {
-      results.orphans.push_back(orphan.string());
+      results.orphans.push_back(path_text(orphan));
     } else if (files.remove(orphan)) {
-      results.pruned.push_back(orphan.string());
+      results.pruned.push_back(path_text(orphan));
     }
   }
 }

@@ -6,7 +6,10 @@
 #include <set>
 
 #include "base/hasher.h"
+#include "base/path_text.h"
 #include "base/text.h"
+#include "platform/file_system.h"
+#include "platform/folder_listing.h"
 #include "platform/folders.h"
 #include "platform/input_file.h"
 #include "text/text_file.h"
@@ -19,12 +22,6 @@ namespace fs = std::filesystem;
 constexpr const char* owner_notes_folder = ".posebake";
 constexpr std::string_view owner_note_start = "posebake keeps goldens here for the manifest\n";
 constexpr size_t most_searched_entries = 200'000;
-
-fs::path real_path(const fs::path& path) { return Location::of(path).real; }
-
-bool is_within(const fs::path& inner, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), inner.begin(), inner.end()).first == folder.end();
-}
 
 std::string text_if_readable(const fs::path& path) {
   try {
@@ -54,10 +51,9 @@ bool looks_like_manifest(const fs::path& path) {
 fs::path project_folder(const Manifest& manifest) {
   const fs::path goldens = real_path(manifest.goldens()), current = real_path(".");
   fs::path common = real_path(manifest.folder());
-  while (!is_within(goldens, common)) common = common.parent_path();
-  std::error_code unknown;
+  while (!is_within(goldens, common) && common.has_relative_path()) common = common.parent_path();
   for (fs::path folder = common; folder.has_relative_path(); folder = folder.parent_path()) {
-    if (fs::exists(folder / ".git", unknown)) return folder;
+    if (path_exists(folder / ".git")) return folder;
   }
   return is_within(common, current) && current.has_relative_path() ? current : common;
 }
@@ -98,33 +94,29 @@ class ManifestSearch {
  private:
   // Notes its documents, and gives the folders in it.
   Paths list(const fs::path& folder) {
+    const FolderListing listing = list_folder_if_readable(folder);
+    entries_ += listing.files.size() + listing.folders.size();
+    for (const std::string& name : listing.files) {
+      const std::string extension = lower_case(fs::path(name).extension().string());
+      if ((extension == ".yaml" || extension == ".yml" || extension == ".json") && is_regular(folder / name))
+        documents_.insert(folder / name);
+    }
     Paths folders;
-    std::error_code problem, unknown;
-    for (fs::directory_iterator entry(folder, problem), end; !problem && entry != end; entry.increment(problem)) {
-      ++entries_;
-      const fs::path& path = entry->path();
-      const std::string extension = lower_case(path.extension().string());
-      if (entry->is_directory(unknown)) {
-        if (!entry->is_symlink(unknown) && path.filename() != ".git") folders.push_back(path);
-      } else if ((extension == ".yaml" || extension == ".yml" || extension == ".json") &&
-                 entry->is_regular_file(unknown)) {
-        documents_.insert(path);
-      }
+    for (const std::string& name : listing.folders) {
+      if (name != ".git") folders.push_back(folder / name);
     }
     return folders;
   }
 
   void read_notes(const fs::path& folder) {
-    std::error_code problem, unknown;
-    for (fs::directory_iterator entry(folder / owner_notes_folder, problem), end; !problem && entry != end;
-         entry.increment(problem)) {
-      if (entry->path().extension() != ".owner") continue;
-      std::string note = start_of_file(entry->path());
+    for (const std::string& name : list_folder_if_readable(folder / owner_notes_folder).files) {
+      if (!name.ends_with(".owner")) continue;
+      std::string note = start_of_file(folder / owner_notes_folder / name);
       std::erase(note, '\r');
       if (!note.starts_with(owner_note_start)) continue;
       const fs::path path =
-          (folder / trimmed(std::string_view(note).substr(owner_note_start.size()))).lexically_normal();
-      if (fs::is_regular_file(path, unknown)) documents_.insert(path);
+          normal_path(joined_path(folder, trimmed(std::string_view(note).substr(owner_note_start.size()))));
+      if (is_regular(path)) documents_.insert(path);
     }
   }
 
@@ -145,15 +137,12 @@ Paths other_manifests(const Manifest& manifest, const Paths& goldens) {
 
 void leave_owner_note(const Manifest& manifest, RunFiles& files) {
   const fs::path goldens = real_path(manifest.goldens()), folder = real_path(manifest.folder());
-  std::error_code unknown;
-  if (is_within(goldens, folder) || !fs::is_directory(goldens, unknown) ||
-      !fs::is_regular_file(manifest.path(), unknown))
-    return;
-  const std::string way = (folder / manifest.path().filename()).lexically_relative(goldens).generic_string();
+  if (is_within(goldens, folder) || !is_folder(goldens) || !is_regular(manifest.path())) return;
+  const std::string way = path_text(portable_path(goldens, folder / manifest.path().filename()));
   Hasher hasher;
   hasher.add(way);
   const fs::path note = manifest.goldens() / owner_notes_folder / fmt::format("{:016x}.owner", hasher.value());
-  if (!fs::exists(note, unknown))
+  if (!path_exists(note))
     write_file(files, {note, "the note of the goldens' owner", "owner"}, fmt::format("{}{}\n", owner_note_start, way));
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "text/json.h"
 #include "text/yaml.h"
@@ -156,10 +157,10 @@ Results merge_results(const Paths& files) {
     }
     if (command != all.command || fields["plan"].text() != all.plan ||
         static_cast<size_t>(shard.of) != sources.size()) {
-      fields["plan"].fail(fmt::format("this shard is not of the same run as {}", files[0].string()),
+      fields["plan"].fail(fmt::format("this shard is not of the same run as {}", path_text(files[0])),
                           "give all shards the same command, options, number of shards, jobs and version of posebake");
     }
-    if (const std::string earlier = std::exchange(sources[shard.number - 1], file.string()); !earlier.empty())
+    if (const std::string earlier = std::exchange(sources[shard.number - 1], path_text(file)); !earlier.empty())
       fields["shard"].fail(fmt::format("{} is shard {} too", earlier, shard.number), "name each shard's results once");
     add_shard(fields, all);
   }

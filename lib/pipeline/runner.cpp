@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/hasher.h"
+#include "base/path_text.h"
 #include "base/text.h"
 #include "project/includes.h"
 #include "project/timeline_file.h"
@@ -96,7 +97,7 @@ class JobRunner {
   SharedGraph& graph_for(const Job& job) {
     try {
       const Fields keys = manifest_.keys_of(job);
-      const std::string file = std::filesystem::path(keys["graph"].text()).lexically_normal().generic_string();
+      const std::string file = path_text(normal_path(keys["graph"].text()));
       const GraphChanges changes = changes_of(keys, sources_, options_.search_paths);
       SharedGraph& graph = graphs_[canonical_text(keys["graph"]) + canonical_text(changes.keys) +
                                    canonical_text(changes.output) + canonical_text(changes.constants)];

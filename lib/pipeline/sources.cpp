@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engines/engines.h"
+#include "base/path_text.h"
 #include "platform/folders.h"
 
 namespace posebake {
@@ -42,7 +43,7 @@ Value Sources::constants_among(std::span<const Value::Entry> set, const std::fil
 std::shared_ptr<const LoadedModel> Sources::model(const Scene& scene) {
   // One file may be read in several ways.
   const std::string key =
-      fmt::format("{} {} {} {}", scene.format, scene.metres_per_unit, scene.up_axis, scene.path.string());
+      fmt::format("{} {} {} {}", scene.format, scene.metres_per_unit, scene.up_axis, path_text(scene.path));
   return current()->models.get(key, [&] {
     auto loaded = std::make_shared<LoadedModel>();
     loaded->model = scene.model(loaded->warnings, loaded->files);

@@ -4,6 +4,7 @@
 
 #include "analysis/assertions.h"
 #include "base/limits.h"
+#include "base/path_text.h"
 #include "commands/report/comparison_page.h"
 #include "commands/report/run_page.h"
 #include "formats/bake_file.h"
@@ -70,7 +71,8 @@ class Verifier {
 
     GoldenDifference difference;
     if (missing) {
-      difference.lines = {verify_.update ? "new" : fmt::format("there is no {}; --update writes it", golden.string())};
+      difference.lines = {verify_.update ? "new"
+                                         : fmt::format("there is no {}; --update writes it", path_text(golden))};
       difference.causes = {"no golden; --update writes it"};
     } else {
       difference = compare_with_golden(*baked, kind, golden, tolerance);
@@ -141,9 +143,9 @@ class Verifier {
       OutputFile out(files_, kept);
       bake_into(out, Format::glb, job.run(), meshes_if_sound(job), {});
       out.commit();
-      result.lines.push_back("the bake is kept in " + kept.path.string());
+      result.lines.push_back("the bake is kept in " + path_text(kept.path));
       write_failure_page(job, std::move(comparison), page);
-      result.lines.push_back("see it in " + page.path.string());
+      result.lines.push_back("see it in " + path_text(page.path));
     } catch (const Error& error) {
       job.warnings.push_back(error.diagnostic());
     }

@@ -1,20 +1,24 @@
 #include "platform/depfile.h"
 
+#include "base/path_text.h"
+#include "platform/file_system.h"
+
 namespace posebake {
 namespace {
 
 constexpr const char* unspellable = "\n\r\t;|\\";
 
 std::string depfile_word(const std::filesystem::path& path, DepfileStyle style, bool is_target) {
-  const std::string name = path.generic_string();
+  const std::string name = path_text(path);
   if (name.find_first_of(unspellable) != std::string::npos) {
     throw Error(Place::of_file(name), "Make cannot spell this name in a depfile",
                 "rename it without ; | \\ tabs or line breaks");
   }
   // To Make, % is a pattern only in a target, and * ? [ are a glob everywhere.
   const std::string_view escaped = style == DepfileStyle::ninja ? " #" : is_target ? " #:*?[%" : " #:*?[";
-  std::string word;
-  for (const char c : name) {
+  // Make on Windows knows a drive's colon from a rule's.
+  std::string word = path_text(path.root_name());
+  for (const char c : name.substr(word.size())) {
     if (c == '$') word += '$';
     if (escaped.find(c) != std::string_view::npos) word += '\\';
     // A plain = would make the line an assignment. Make expands this only after it has seen that the line is a rule.
@@ -25,10 +29,9 @@ std::string depfile_word(const std::filesystem::path& path, DepfileStyle style, 
 
 // Its time changes when the file, or a folder on the way to it, appears.
 std::filesystem::path nearest_folder(std::filesystem::path path) {
-  std::error_code unknown;
   do {
     path = path.parent_path();
-  } while (path.has_relative_path() && !std::filesystem::is_directory(path, unknown));
+  } while (path.has_relative_path() && !is_folder(path));
   return path.empty() ? "." : path;
 }
 
@@ -40,7 +43,7 @@ std::string depfile_text(const std::filesystem::path& target, const Paths& read,
   // To list a missing file plainly would bake on every build.
   Paths inputs = read;
   for (const std::filesystem::path& path : missing) {
-    const std::string name = path.generic_string();
+    const std::string name = path_text(path);
     if (style == DepfileStyle::make && name.find_first_of(unspellable + std::string("()#:")) == std::string::npos) {
       awaited += depfile_word(path, style, false) + ' ';
     } else {

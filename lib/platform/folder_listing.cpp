@@ -1,38 +1,15 @@
 #include "platform/folder_listing.h"
 
-#include <dirent.h>
-
-#include <cerrno>
-#include <filesystem>
-#include <memory>
-#include <string_view>
-
-#include "base/error.h"
-#include "platform/descriptor.h"
+#include "platform/file.h"
 
 namespace posebake {
 
-FolderListing list_folder(const std::string& path) {
-  namespace fs = std::filesystem;
-  const auto close_folder = [](DIR* open) { closedir(open); };
-  const std::unique_ptr<DIR, decltype(close_folder)> folder(opendir(path.c_str()), close_folder);
-  if (!folder && errno != ENOENT && errno != ENOTDIR && errno != ELOOP) {
-    const std::string why = errno_text(errno);
-    throw Error(Place::of_file(path), "cannot list: " + why, "check the folder's permissions", Fault::system);
-  }
-  FolderListing listing;
-  while (const dirent* entry = folder ? readdir(folder.get()) : nullptr) {
-    const std::string_view name = entry->d_name;
-    if (name == "." || name == "..") continue;
-    std::error_code broken;
-    const bool is_told = entry->d_type == DT_REG || entry->d_type == DT_DIR;
-    if (is_told ? entry->d_type == DT_REG : !fs::is_directory(fs::path(path) / name, broken)) {
-      listing.files.emplace_back(name);
-    } else {
-      const bool is_link = !is_told && fs::is_symlink(fs::path(path) / name, broken);
-      (is_link ? listing.linked_folders : listing.folders).emplace_back(name);
-    }
-  }
+FolderListing list_folder(const std::filesystem::path& path) {
+  FolderListing listing = list_folder_if_readable(path);
+  const std::error_code& problem = listing.problem;
+  if (problem && problem != std::errc::no_such_file_or_directory && problem != std::errc::not_a_directory &&
+      problem != std::errc::too_many_symbolic_link_levels)
+    fail_to("list", path, problem, "check the folder's permissions");
   return listing;
 }
 

@@ -5,6 +5,10 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/path_text.h"
+#include "platform/file.h"
+#include "platform/file_system.h"
+#include "platform/folder_listing.h"
 
 namespace posebake {
 namespace {
@@ -15,31 +19,30 @@ void add_fitting(const fs::path& folder, const std::string& prefix, std::span<co
                  std::vector<std::string>& found) {
   const std::string_view part = parts[0];
   const bool last = parts.size() == 1, any_folders = part == "**";
-  std::error_code problem;
   if (!is_glob(part)) {
     const std::string path = prefix + std::string(part);
     if (!last) return add_fitting(folder, path + '/', parts.subspan(1), found);
-    if (fs::is_regular_file(folder / path, problem)) found.push_back(path);
+    if (is_regular(joined_path(folder, path))) found.push_back(path);
     return;
   }
   if (any_folders && !last) add_fitting(folder, prefix, parts.subspan(1), found);
-  const fs::path listed_folder = folder / (prefix.empty() ? "." : prefix);
-  for (fs::directory_iterator entry(listed_folder, problem), end; !problem && entry != end; entry.increment(problem)) {
-    const std::string name = entry->path().filename().string();
-    if ((name.starts_with('.') && !part.starts_with('.')) || !matches_glob(part, name)) continue;
-    std::error_code broken_link;
-    if (!entry->is_directory(broken_link)) {
-      if (last) found.push_back(prefix + name);
-    } else if (any_folders) {
-      // A link could lead back up, without end.
-      if (!entry->is_symlink(broken_link)) add_fitting(folder, prefix + name + '/', parts, found);
-    } else if (!last) {
-      add_fitting(folder, prefix + name + '/', parts.subspan(1), found);
+  const FolderListing listing = list_folder(joined_path(folder, prefix.empty() ? "." : prefix));
+  const auto fits = [&](const std::string& name) {
+    return (!name.starts_with('.') || part.starts_with('.')) && matches_glob(part, name);
+  };
+  const auto enter = [&](const std::vector<std::string>& names, std::span<const std::string_view> rest) {
+    for (const std::string& name : names) {
+      if (fits(name)) add_fitting(folder, fmt::format("{}{}/", prefix, name), rest, found);
     }
+  };
+  for (const std::string& name : listing.files) {
+    if (last && fits(name)) found.push_back(prefix + name);
   }
-  if (problem && problem != std::errc::no_such_file_or_directory && problem != std::errc::not_a_directory) {
-    throw Error(Place::of_file(listed_folder.string()), "cannot list: " + problem.message(),
-                "check the folder's permissions", Fault::system);
+  if (any_folders) {
+    enter(listing.folders, parts);
+  } else if (!last) {
+    enter(listing.folders, parts.subspan(1));
+    enter(listing.linked_folders, parts.subspan(1));
   }
 }
 
@@ -63,13 +66,12 @@ std::vector<std::string> glob_files(const fs::path& folder, std::string_view pat
 
 std::vector<Value> files_fitting(const Value& pattern, Paths search_paths) {
   const fs::path document = pattern.place().file_name();
-  std::string with_slashes = pattern.text();
-  std::replace(with_slashes.begin(), with_slashes.end(), '\\', '/');
+  const std::string with_slashes = path_text(written_path(pattern.text()));
   search_paths.insert(search_paths.begin(), document.parent_path());
   for (const fs::path& folder : search_paths) {
     std::vector<Value> files;
     for (std::string& file : glob_files(folder, with_slashes)) {
-      if (!same_file(folder / file, document)) files.push_back(Value::scalar(std::move(file), pattern.place()));
+      if (!same_file(joined_path(folder, file), document)) files.push_back(Value::scalar(std::move(file), pattern.place()));
     }
     if (!files.empty()) return files;
   }
@@ -82,26 +84,30 @@ bool fits_glob(std::string_view pattern, std::string_view path) {
 }
 
 uint64_t size_of_file(const fs::path& path) {
-  std::error_code missing;
-  const uint64_t size = fs::file_size(path, missing);
-  return missing ? 0 : size;
+  const FileStatus status = status_of(path);
+  return status.kind == Location::Kind::file ? status.size : 0;
 }
 
 bool same_file(const fs::path& a, const fs::path& b) {
-  std::error_code missing;
-  return fs::equivalent(a, b, missing);
+  const FileStatus first = status_of(a), second = status_of(b);
+  if (first.kind == Location::Kind::nothing || first.kind != second.kind) return false;
+  if (first.number != 0) return first.number == second.number && first.volume == second.volume;
+  return comparable_name(Location::of(a).real) == comparable_name(Location::of(b).real);
 }
 
 fs::path portable_path(const fs::path& folder, const fs::path& file) {
-  const fs::path whole = fs::absolute(file);
-  const fs::path way = whole.lexically_normal().lexically_relative(fs::absolute(folder / ".").lexically_normal());
+  const fs::path whole = absolute_path(file);
+  const fs::path way = normal_path(whole).lexically_relative(normal_path(absolute_path(folder / ".")));
   return same_file(folder / way, file) ? way : whole;
 }
 
-bool written_since(const fs::path& path, fs::file_time_type moment) {
-  std::error_code missing;
-  const fs::file_time_type written = fs::last_write_time(path, missing);
-  return !missing && written >= moment && written <= fs::file_time_type::clock::now();
+bool written_since(const fs::path& path, std::chrono::system_clock::time_point moment) {
+  const auto in_parts = [](std::chrono::system_clock::time_point time) {
+    const auto whole = std::chrono::floor<std::chrono::seconds>(time);
+    return FileStatus::Moment(whole.time_since_epoch().count(), std::chrono::nanoseconds(time - whole).count());
+  };
+  const FileStatus::Moment written = status_of(path).written;
+  return written >= in_parts(moment) && written <= in_parts(std::chrono::system_clock::now());
 }
 
 }  // namespace posebake

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "platform/paths.h"
 
 namespace posebake {
@@ -26,6 +28,6 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 std::filesystem::path portable_path(const std::filesystem::path& folder, const std::filesystem::path& file);
 
 // Whether the file was last written between then and now.
-bool written_since(const std::filesystem::path& path, std::filesystem::file_time_type moment);
+bool written_since(const std::filesystem::path& path, std::chrono::system_clock::time_point moment);
 
 }  // namespace posebake

@@ -1,13 +1,12 @@
 #include "platform/input_file.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
 
-#include <cerrno>
+#include <memory>
 
 #include "base/error.h"
-#include "platform/descriptor.h"
+#include "platform/file.h"
+#include "platform/file_system.h"
 #include "platform/run_files.h"
 
 namespace posebake {
@@ -17,44 +16,41 @@ constexpr size_t read_block_bytes = 1 << 16;
 
 thread_local const ReadingOutput* innermost_reading = nullptr;
 
-[[noreturn]] void fail_to_read(const std::filesystem::path& path, int code) {
+[[noreturn]] void fail_to_read(const std::filesystem::path& path, std::error_code problem) {
   const Place place = Place::of_file(path.string());
-  if (code == EISDIR) throw Error(place, "this is a folder", "name a file in it");
-  if (code == ENOENT || code == ENOTDIR || code == ENAMETOOLONG || code == ELOOP) {
+  if (problem == std::errc::is_a_directory) throw Error(place, "this is a folder", "name a file in it");
+  if (problem == std::errc::no_such_file_or_directory || problem == std::errc::not_a_directory ||
+      problem == std::errc::filename_too_long || problem == std::errc::too_many_symbolic_link_levels) {
     throw Error(place, "no such file", "check the path and its letter case");
   }
-  throw Error(place, "cannot read: " + errno_text(code), "check the file's permissions and its disk", Fault::system);
+  fail_to("read", path, problem, "check the file's permissions and its disk");
 }
 
 // To open a pipe would wait for its writer, and to read it would use it up.
-int open_if_regular(const std::filesystem::path& path) {
-  std::error_code unknown;
-  return std::filesystem::is_regular_file(path, unknown) ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : -1;
-}
-
-std::string identity_from(const struct stat& status) {
-  return fmt::format("{}-{}-{}.{}-{}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                     status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+File open_if_regular(const std::filesystem::path& path) {
+  std::error_code unreadable;
+  return is_regular(path) ? File::open(path, File::Access::read, unreadable) : File();
 }
 
 class OpenInput {
  public:
-  OpenInput(std::filesystem::path path, uint64_t most_bytes)
-      : path_(std::move(path)), most_bytes_(most_bytes), file_(open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
-    if (file_.get() < 0 || fstat(file_.get(), &status_) != 0) fail_to_read(path_, errno);
+  OpenInput(std::filesystem::path path, uint64_t most_bytes) : path_(std::move(path)), most_bytes_(most_bytes) {
+    std::error_code problem;
+    file_ = File::open(path_, File::Access::read, problem);
+    if (problem) fail_to_read(path_, problem);
     if (RunFiles* files = RunFiles::of_program(); files != nullptr && !ReadingOutput::covers(path_))
       files->add_input(path_);
-    check_size(status_.st_size);
+    stated_size_ = file_.status().size;
+    check_size(stated_size_);
   }
 
-  size_t stated_size() const { return status_.st_size; }
+  size_t stated_size() const { return stated_size_; }
 
   // Returns 0 only at the end.
   size_t read_some(char* into, size_t room) {
-    ssize_t count = 0;
-    while ((count = read(file_.get(), into, room)) < 0) {
-      if (errno != EINTR) fail_to_read(path_, errno);
-    }
+    std::error_code problem;
+    const size_t count = file_.read(into, room, problem);
+    if (problem) fail_to_read(path_, problem);
     check_size(bytes_read_ += count);
     return count;
   }
@@ -69,8 +65,8 @@ class OpenInput {
 
   std::filesystem::path path_;
   uint64_t most_bytes_;
-  Descriptor file_;
-  struct stat status_ {};
+  File file_;
+  uint64_t stated_size_ = 0;
   uint64_t bytes_read_ = 0;
 };
 
@@ -112,41 +108,28 @@ bool ReadingOutput::covers(const std::filesystem::path& path) {
 }
 
 std::string start_of_file(const std::filesystem::path& path) {
-  const Descriptor file(open_if_regular(path));
+  const File file = open_if_regular(path);
   std::string bytes(4096, '\0');
-  const ssize_t count = file.get() < 0 ? 0 : read(file.get(), bytes.data(), bytes.size());
-  bytes.resize(std::max<ssize_t>(count, 0));
+  std::error_code unreadable;
+  bytes.resize(file.is_open() ? file.read(bytes.data(), bytes.size(), unreadable) : 0);
   return bytes;
 }
 
 bool scan_file(const std::filesystem::path& path, const std::function<void(std::string_view)>& take) {
-  const Descriptor file(open_if_regular(path));
-  if (file.get() < 0) return false;
+  const File file = open_if_regular(path);
+  if (!file.is_open()) return false;
   std::string block(read_block_bytes, '\0');
-  while (true) {
-    const ssize_t count = read(file.get(), block.data(), block.size());
-    if (count == 0) return true;
-    if (count < 0 && errno != EINTR) return false;
-    if (count > 0) take({block.data(), static_cast<size_t>(count)});
-  }
+  std::error_code problem;
+  while (const size_t count = file.read(block.data(), block.size(), problem)) take({block.data(), count});
+  return !problem;
 }
 
-std::string file_identity(const std::filesystem::path& path) {
-  struct stat status {};
-  return stat(path.c_str(), &status) == 0 ? identity_from(status) : std::string();
-}
-
-std::string file_identity(int descriptor) {
-  struct stat status {};
-  return fstat(descriptor, &status) == 0 ? identity_from(status) : std::string();
-}
+std::string file_identity(const std::filesystem::path& path) { return status_of(path).identity(); }
 
 bool settled_before(const std::filesystem::path& path, const std::filesystem::path& other) {
-  struct stat first {};
-  struct stat second {};
-  return stat(path.c_str(), &first) == 0 && stat(other.c_str(), &second) == 0 &&
-         std::pair(first.st_ctim.tv_sec, first.st_ctim.tv_nsec) <
-             std::pair(second.st_mtim.tv_sec, second.st_mtim.tv_nsec);
+  const FileStatus first = status_of(path), second = status_of(other);
+  return first.kind != Location::Kind::nothing && second.kind != Location::Kind::nothing &&
+         first.changed < second.written;
 }
 
 }  // namespace posebake

@@ -1,15 +1,14 @@
 #include "platform/machine.h"
 
-#include <sched.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
-#include <memory>
+#include <new>
+#include <tuple>
 
 #include "base/text.h"
+#include "platform/file.h"
 #include "platform/input_file.h"
+#include "platform/terminal.h"
 
 namespace posebake {
 namespace {
@@ -29,16 +28,6 @@ int quota_of_group(const std::filesystem::path& group, bool unified) {
 }
 
 }  // namespace
-
-void prefault([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {
-#ifdef MADV_POPULATE_WRITE
-  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
-  if (bytes < 64 * page || std::align(page, page, memory, bytes) == nullptr) return;
-  // Only advice: if the kernel declines, the pages come one by one.
-  madvise(memory, bytes / page * page, MADV_HUGEPAGE);
-  madvise(memory, bytes / page * page, MADV_POPULATE_WRITE);
-#endif
-}
 
 int cpu_quota(const std::filesystem::path& root) {
   int least = 0;
@@ -61,24 +50,20 @@ int cpu_quota(const std::filesystem::path& root) {
   return least;
 }
 
-int default_threads() {
-  const int quota = cpu_quota();
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof(cores), &cores) == 0 && quota >= CPU_COUNT(&cores) ? 0 : quota;
-}
-
 bool is_out_of_resources(const std::exception& error) {
   // TBB has no type of its own for this.
-  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ||
-         std::string_view(error.what()).starts_with("pthread_create");
+  const std::string_view what = error.what();
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr || what.starts_with("pthread_create") ||
+         what.find("_beginthreadex") != std::string_view::npos;
 }
 
-bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }
+void write_standard_error(std::string_view text) { std::ignore = write_to_descriptor(2, text); }
 
 bool colour_allowed() {
   const char* no_colour = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");
-  return (no_colour == nullptr || *no_colour == '\0') && (terminal == nullptr || std::string_view(terminal) != "dumb");
+  return (no_colour == nullptr || *no_colour == '\0') &&
+         (terminal == nullptr || std::string_view(terminal) != "dumb") && enable_terminal_escapes();
 }
 
 }  // namespace posebake

@@ -1,14 +1,12 @@
 #include "platform/output_file.h"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-
 #include <cerrno>
 #include <optional>
+#include <tuple>
 
 #include "base/text.h"
-#include "platform/descriptor.h"
-#include "platform/input_file.h"
+#include "platform/file.h"
+#include "platform/file_system.h"
 #include "platform/run_files.h"
 #include "platform/temporary_file.h"
 
@@ -17,31 +15,21 @@ namespace {
 
 constexpr size_t output_buffer_bytes = 1 << 16;
 
-[[noreturn]] void fail_to_write(const std::filesystem::path& path, std::string_view action, int code) {
-  const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
-  throw Error(Place::of_file(path.string()), fmt::format("cannot {}: {}", action, errno_text(code)),
-              full              ? "free some space, or write to another disk"
-              : code == EBADF   ? "open that descriptor for writing, as with 3>FILE"
-              : code == ENOTDIR ? "a file is in the folder's way; write elsewhere"
-                                : "check that its folder can be written to",
-              Fault::system);
+bool is_lack_of_space(std::error_code problem) {
+#ifdef EDQUOT
+  if (problem.value() == EDQUOT) return true;
+#endif
+  return problem == std::errc::no_space_on_device || problem == std::errc::file_too_large;
 }
 
-void write_all(int descriptor, std::string_view bytes, const std::filesystem::path& path) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) fail_to_write(path, "write", errno);
-    if (count > 0) bytes.remove_prefix(count);
-  }
-}
-
-int copy_of_inherited(int descriptor) {
-  // One that closes on exec was not given to us: the number has gone to one of our own files.
-  if (descriptor > STDERR_FILENO && (fcntl(descriptor, F_GETFD) & FD_CLOEXEC) != 0) {
-    errno = EBADF;
-    return -1;
-  }
-  return fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+void must(std::string_view action, const std::filesystem::path& path, std::error_code problem) {
+  if (!problem) return;
+  fail_to(action, path, problem,
+          is_lack_of_space(problem)                   ? "free some space, or write to another disk"
+          : problem == std::errc::bad_file_descriptor ? "open that descriptor for writing, as with 3>FILE"
+          : problem == std::errc::not_a_directory     ? "a file is in the folder's way; write elsewhere"
+          : problem == std::errc::broken_pipe         ? "the program that was reading it has ended"
+                                                      : "check that its folder can be written to");
 }
 
 }  // namespace
@@ -49,11 +37,11 @@ int copy_of_inherited(int descriptor) {
 struct OutputFile::Destination {
   RunFiles& files;
   Location location;
-  std::optional<Descriptor> direct = {};
+  File direct = {};
   std::optional<TemporaryFile> temporary = {};
   bool finished = false;
 
-  int descriptor() const { return temporary ? temporary->descriptor() : direct ? direct->get() : -1; }
+  const File& file() const { return temporary ? temporary->file() : direct; }
 };
 
 OutputFile::OutputFile(RunFiles& files, Output output) : output_(std::move(output)) { open(files); }
@@ -74,43 +62,39 @@ void OutputFile::open(RunFiles& files) {
   namespace fs = std::filesystem;
   destination_ = std::unique_ptr<Destination>(new Destination{files, files.open(output_)});
   const Location& location = destination_->location;
+  std::error_code problem;
   if (location.descriptor >= 0 || location.kind == Location::Kind::pipe || location.kind == Location::Kind::device) {
-    destination_->direct.emplace(location.descriptor >= 0 ? copy_of_inherited(location.descriptor)
-                                                          : ::open(location.real.c_str(), O_WRONLY | O_CLOEXEC));
-    if (destination_->descriptor() < 0) fail_to_write(path(), "write", errno);
-    return;
+    destination_->direct = location.descriptor >= 0 ? File::inherited(location.descriptor, problem)
+                                                    : File::open(location.real, File::Access::write, problem);
+    return must("write", path(), problem);
   }
   const fs::path folder = fs::path(location.real).parent_path();
-  std::error_code problem;
-  for (fs::path made = folder; output_.durable && !fs::exists(made, problem) && made.has_relative_path();)
+  for (fs::path made = folder; output_.durable && !path_exists(made) && made.has_relative_path();)
     files.sync_at_end(made = made.parent_path());
-  if (fs::create_directories(folder, problem); problem) fail_to_write(path(), "make its folder", problem.value());
+  must("make its folder", path(), make_folders(folder));
   // So that a spelling such as new/../out.glb leads to the file too.
-  if (path().has_parent_path()) fs::create_directories(path().parent_path(), problem);
+  if (path().has_parent_path()) std::ignore = make_folders(path().parent_path());
   files.tidy(folder);
-  if (destination_->temporary.emplace(folder).descriptor() < 0) fail_to_write(path(), "create", errno);
+  destination_->temporary.emplace(folder, problem);
+  must("create", path(), problem);
 }
 
 void OutputFile::write(std::string_view bytes) {
   if (receiver_) return receiver_(bytes);
   destination_->finished = false;
   if (buffer_.size() + bytes.size() > output_buffer_bytes) {
-    write_all(destination_->descriptor(), buffer_, path());
+    must("write", path(), destination_->file().write(buffer_));
     buffer_.clear();
   }
-  if (bytes.size() >= output_buffer_bytes) return write_all(destination_->descriptor(), bytes, path());
+  if (bytes.size() >= output_buffer_bytes) return must("write", path(), destination_->file().write(bytes));
   buffer_ += bytes;
 }
 
 void OutputFile::finish() {
   if (receiver_ || destination_->finished) return;
-  const int descriptor = destination_->descriptor();
-  write_all(descriptor, buffer_, path());
+  must("write", path(), destination_->file().write(buffer_));
   buffer_.clear();
-  const bool syncs = destination_->temporary && output_.durable;
-  if (syncs && fsync(descriptor) != 0 && errno != EINVAL && errno != ENOTSUP) fail_to_write(path(), "write", errno);
-  // Network file systems report a full disk on close. A copy is closed, so that the lock lasts until the rename.
-  if (close(dup(descriptor)) != 0) fail_to_write(path(), "write", errno);
+  must("write", path(), destination_->file().flush(destination_->temporary && output_.durable));
   destination_->finished = true;
 }
 
@@ -120,12 +104,12 @@ void OutputFile::commit() {
   auto& [files, location, direct, temporary, finished] = *destination_;
   if (temporary) {
     files.refuse_input(output_, location);  // it may have been read since it was opened
-    if (!temporary->replace(location.real)) fail_to_write(path(), "replace", errno);
+    must("replace", path(), temporary->replace(location.real));
     if (output_.durable) files.sync_at_end(std::filesystem::path(location.real).parent_path());
   }
-  identity_ = file_identity(destination_->descriptor());
+  identity_ = destination_->file().status().identity();
   temporary.reset();
-  direct.reset();
+  direct = {};
 }
 
 void write_file(RunFiles& files, const Output& output, std::string_view bytes) {
@@ -140,6 +124,6 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   file.commit();
 }
 
-void write_standard_output(std::string_view bytes) { write_all(STDOUT_FILENO, bytes, "-"); }
+void write_standard_output(std::string_view bytes) { must("write", "-", write_to_descriptor(1, bytes)); }
 
 }  // namespace posebake

@@ -1,23 +1,24 @@
 #include "platform/run_files.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <atomic>
 #include <utility>
 
-#include "platform/descriptor.h"
+#include "base/path_text.h"
 #include "platform/file_kinds.h"
+#include "platform/file_system.h"
 #include "platform/folders.h"
 #include "platform/input_file.h"
 #include "platform/temporary_file.h"
+#include "platform/file.h"
 
 namespace posebake {
 namespace {
 
 std::atomic<RunFiles*> program_files = nullptr;
 
-uint64_t file_key(const std::string& text) { return std::hash<std::string>()(text); }
+uint64_t file_key(const std::string& text) { return std::hash<std::string>()(comparable_name(text)); }
 
 uint64_t name_key(const Location& location) {
   return file_key(location.descriptor >= 0 ? std::to_string(location.descriptor) : location.real);
@@ -45,11 +46,7 @@ RunFiles::RunFiles(Scope scope) : scope_(scope) {
 
 RunFiles::~RunFiles() {
   if (scope_ == Scope::program) program_files = nullptr;
-  // Some file systems cannot sync a folder. The files are whole either way.
-  for (const std::filesystem::path& folder : unsynced_) {
-    const Descriptor opened(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    if (opened.get() >= 0) fsync(opened.get());
-  }
+  for (const std::filesystem::path& folder : unsynced_) sync_folder(folder);
 }
 
 RunFiles* RunFiles::of_program() { return program_files; }
@@ -69,7 +66,7 @@ void RunFiles::add_inputs(const Paths& paths) {
 
 void RunFiles::add_input_glob(const std::filesystem::path& folder, std::string_view pattern) {
   const size_t wild_part = pattern.rfind('/', pattern.find_first_of("*?")) + 1;
-  std::string real = Location::of(folder / pattern.substr(0, wild_part)).real;
+  std::string real = Location::of(joined_path(folder, pattern.substr(0, wild_part))).real;
   if (!real.ends_with('/')) real += '/';
   const std::lock_guard lock(mutex_);
   globs_.emplace(std::move(real), pattern.substr(wild_part));
@@ -152,8 +149,10 @@ void RunFiles::refuse_input(const Output& output, const Location& location) cons
                                   "manifest of its own"
                                 : "write it elsewhere");
   }
+  const std::string real = comparable_name(location.real);
   for (const auto& [folder, pattern] : globs_) {
-    if (!location.real.starts_with(folder) || !fits_glob(pattern, location.real.substr(folder.size()))) continue;
+    const std::string start = comparable_name(folder);
+    if (!real.starts_with(start) || !fits_glob(comparable_name(pattern), real.substr(start.size()))) continue;
     refuse_output(output, fmt::format("would match the glob \"{}\", and be an input of the next run", pattern),
                   "write it elsewhere, or narrow the glob");
   }
@@ -177,6 +176,7 @@ void RunFiles::check(const Output& output, const Location& location) {
     throw Error({}, fmt::format("{} has an empty name", output.role),
                 "name a file to write; is a variable of the script unset?");
   }
+  refuse_unfit_name(output.path, output.role);
   const Place place = Place::of_file(output.path.string());
   if (location.kind == Location::Kind::folder || !output.path.has_filename())
     throw Error(place, "this is a folder", "name a file to write");
@@ -225,10 +225,9 @@ bool RunFiles::is_unused(const std::filesystem::path& path) const {
 bool RunFiles::remove(const std::filesystem::path& path) {
   if (!is_unused(path)) return false;
   std::error_code problem;
-  const bool removed = std::filesystem::remove(path, problem);
-  if (!problem) return removed;
-  throw Error(Place::of_file(path.string()), "cannot remove: " + problem.message(),
-              "check that its folder can be written to", Fault::system);
+  const bool removed = remove_file(path, problem);
+  if (problem) fail_to("remove", path, problem, "check that its folder can be written to");
+  return removed;
 }
 
 void RunFiles::tidy(const std::filesystem::path& folder) {

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "engines/engines.h"
+#include "platform/file_system.h"
+#include "platform/folder_listing.h"
 #include "text/text_file.h"
 #include "text/yaml.h"
 
@@ -22,11 +25,8 @@ bool has_graph_keys(const Value& document) {
 
 bool is_worth_entering(const std::filesystem::path& folder) {
   const std::string name = folder.filename().string();
-  std::error_code unknown;
-  const bool is_cache =
-      (name == "Library" || name == "Temp") && std::filesystem::is_directory(folder.parent_path() / "Assets", unknown);
-  return !name.starts_with('.') && name != "node_modules" && !is_cache &&
-         !std::filesystem::exists(folder / ".gdignore", unknown);
+  const bool is_cache = (name == "Library" || name == "Temp") && is_folder(folder.parent_path() / "Assets");
+  return !name.starts_with('.') && name != "node_modules" && !is_cache && !path_exists(folder / ".gdignore");
 }
 
 void add_graphs_of(const std::filesystem::path& file, const Importing& importing, Paths& graphs) {
@@ -60,8 +60,7 @@ bool is_graph_file(const std::filesystem::path& path) {
 
 bool is_graph_file(const std::filesystem::path& path, std::shared_ptr<const SourceFile>& text) {
   if (engine_of(GraphAddress(path.string()).file) != nullptr) return true;
-  std::error_code unknown;
-  if (!may_be_graph(path) || !std::filesystem::is_regular_file(path, unknown)) return false;
+  if (!may_be_graph(path) || !is_regular(path)) return false;
   try {
     text = read_text_file(path);
     const std::string lower = lower_case(text->text);
@@ -75,18 +74,17 @@ bool is_graph_file(const std::filesystem::path& path, std::shared_ptr<const Sour
 
 Paths graphs_under(const std::filesystem::path& folder, const Importing& importing) {
   Paths graphs;
-  std::error_code problem;
-  for (std::filesystem::recursive_directory_iterator entry(folder, problem), end; !problem && entry != end;
-       entry.increment(problem)) {
-    std::error_code unknown;
-    if (entry->is_directory(unknown)) {
-      if (!is_worth_entering(entry->path())) entry.disable_recursion_pending();
-    } else if (!entry->path().filename().string().starts_with('.')) {
-      add_graphs_of(entry->path().lexically_normal(), importing, graphs);
+  for (Paths waiting{folder}; !waiting.empty();) {
+    const std::filesystem::path next = std::move(waiting.back());
+    waiting.pop_back();
+    const FolderListing listing = list_folder(next);
+    for (const std::string& name : listing.folders) {
+      if (is_worth_entering(next / name)) waiting.push_back(next / name);
+    }
+    for (const std::string& name : listing.files) {
+      if (!name.starts_with('.')) add_graphs_of(normal_path(next / name), importing, graphs);
     }
   }
-  if (problem)
-    throw Error(Place::of_file(folder.string()), "cannot list this folder: " + problem.message(), {}, Fault::system);
   std::sort(graphs.begin(), graphs.end());
   return graphs;
 }

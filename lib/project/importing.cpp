@@ -5,7 +5,9 @@
 
 #include <set>
 
+#include "base/path_text.h"
 #include "formats/import.h"
+#include "platform/file_system.h"
 #include "project/graph_outline.h"
 #include "project/packed_value.h"
 
@@ -21,10 +23,7 @@ std::shared_ptr<const Scene> import_once(OnceCache<Scene>& scenes, const std::fi
 }  // namespace
 
 std::string identity_of_path(const std::filesystem::path& path) {
-  std::error_code problem;
-  const std::filesystem::path folder =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(path, problem).parent_path(), problem);
-  return (problem ? path : folder / path.filename()).string();
+  return path_text(real_path(path.parent_path()) / path.filename());
 }
 
 std::shared_ptr<const Scene> Importing::scene(const std::filesystem::path& path, Importer importer) {

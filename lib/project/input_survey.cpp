@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <set>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "engines/engines.h"
 #include "formats/import.h"
+#include "platform/file_system.h"
 #include "platform/folders.h"
 #include "project/timeline_file.h"
 #include "text/text_file.h"
@@ -32,11 +34,6 @@ bool has_document_extension(const std::filesystem::path& path) {
 }
 
 // A pipe can be read only once, and that is for the run to do.
-bool is_plain_file(const std::filesystem::path& path) {
-  std::error_code unknown;
-  return std::filesystem::is_regular_file(path, unknown);
-}
-
 class InputSurvey {
  public:
   enum class Kind { document, source };
@@ -45,7 +42,7 @@ class InputSurvey {
 
   void add_file(const std::filesystem::path& path, Kind kind) {
     files_.add_input(path);
-    if (!is_plain_file(path)) return;
+    if (!is_regular(path)) return;
     // Links among folders could spell one file in endless ways. Paths start from the folder of the name, not the file.
     const std::filesystem::path name = Location::of(path.parent_path()).real / path.filename();
     if (!seen_files_.emplace(name.string(), kind).second) return;
@@ -102,8 +99,9 @@ class InputSurvey {
     if (text.empty() || !seen_texts_.emplace((beside / text).string(), kind).second) return;
     for (size_t i = 0; i <= search_paths_.size(); ++i) {
       const std::filesystem::path& folder = i == 0 ? beside : search_paths_[i - 1];
-      add_file(folder / text, kind);
-      if (is_plain_file(folder / text) || add_glob(folder, text, kind)) return;
+      const std::filesystem::path path = joined_path(folder, text);
+      add_file(path, kind);
+      if (is_regular(path) || add_glob(folder, text, kind)) return;
     }
   }
 
@@ -160,7 +158,7 @@ bool may_have_buffers_or_textures(const std::filesystem::path& path) {
 }
 
 void add_parts_of_scene(const std::filesystem::path& path, const Importing& importing, Paths& parts) {
-  if (!is_plain_file(path) || is_csv_timeline(path) || has_document_extension(path)) return;
+  if (!is_regular(path) || is_csv_timeline(path) || has_document_extension(path)) return;
   const Paths behind = files_behind(importing.request_for(path));
   for (const std::filesystem::path& file : behind) {
     parts.push_back(file);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "graph/load/clip_keys.h"
 #include "platform/folders.h"
@@ -39,7 +40,7 @@ Value with_globs_expanded(const Value& libraries, const Paths& search_paths) {
   if (std::ranges::none_of(written, has_glob)) return libraries;
   std::set<std::filesystem::path> known;
   for (const Value& library : written) {
-    if (const Value* file = file_of_library(library)) known.insert(path_beside(*file).lexically_normal());
+    if (const Value* file = file_of_library(library)) known.insert(normal_path(path_beside(*file)));
   }
   std::vector<Value> expanded;
   for (const Value& library : written) {
@@ -48,7 +49,7 @@ Value with_globs_expanded(const Value& libraries, const Paths& search_paths) {
       continue;
     }
     for (const Value& file : files_fitting(*file_of_library(library), search_paths)) {
-      if (known.insert(path_beside(file).lexically_normal()).second)
+      if (known.insert(normal_path(path_beside(file))).second)
         expanded.push_back(library.is_map() ? with_key(library, "file", file) : file);
     }
   }

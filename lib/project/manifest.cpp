@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/map_with.h"
+#include "base/path_text.h"
 #include "base/text.h"
 #include "engines/engines.h"
 #include "platform/folders.h"
@@ -100,7 +101,7 @@ void check_job_name(const std::string& name, const Value& written, const char* w
   };
   const std::string path = with_slashes(name);
   const std::vector<std::string_view> parts = split(path, '/');
-  const bool has_drive = path.size() > 2 && path.compare(1, 2, ":/") == 0;
+  const bool has_drive = path.find(has_windows_paths ? ":" : ":/") == 1;
   if (path.starts_with('/') || has_drive || std::count(parts.begin(), parts.end(), "..") > 0)
     refuse("leaves the output folder", "write a plain name, or FOLDER/NAME");
   if (path != name || printable(name) != name)

@@ -1,14 +1,15 @@
 #include "text/encoding.h"
 
-#include <uriparser/Uri.h>
+#include <fmt/core.h>
 #include <utf8cpp/utf8.h>
 #include <yaml-cpp/binary.h>
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
+#include <charconv>
 
 #include "base/error.h"
+#include "base/path_text.h"
 #include "base/text.h"
 
 namespace posebake {
@@ -80,18 +81,31 @@ std::optional<std::string> from_base64(std::string_view text) {
 }
 
 std::string percent_decoded(std::string_view text) {
-  std::string bytes(text);
-  bytes.resize(uriUnescapeInPlaceExA(bytes.data(), URI_FALSE, URI_BR_DONT_TOUCH) - bytes.data());
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    unsigned char code = 0;
+    const char* digits = text.data() + at + 1;
+    const bool is_escape =
+        text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+    bytes += is_escape ? static_cast<char>(code) : text[at];
+    if (is_escape) at += 2;
+  }
   return bytes;
 }
 
 std::string uri_of_file(const std::filesystem::path& path) {
-  const std::string name = path.lexically_normal().string();
-  // The room that uriparser asks for.
-  std::string uri(std::strlen("file:///") + 3 * name.size() + 1, '\0');
-  constexpr bool windows = std::filesystem::path::preferred_separator == '\\';
-  (windows ? uriWindowsFilenameToUriStringA : uriUnixFilenameToUriStringA)(name.c_str(), uri.data());
-  return uri.substr(0, uri.find('\0'));
+  constexpr std::string_view plain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
+  const std::string name = path_text(normal_path(path));
+  // file:///home/a, file:///C:/a and file://server/share/a.
+  const std::string drive = has_windows_paths && name.find(":/") == 1 ? name.substr(0, 2) : "";
+  std::string uri = !drive.empty()           ? fmt::format("file:///{}", drive)
+                    : name.starts_with("//") ? "file:"
+                    : name.starts_with('/')  ? "file://"
+                                             : "";
+  for (const char c : name.substr(drive.size()))
+    uri +=
+        plain.find(c) != std::string_view::npos ? std::string(1, c) : fmt::format("%{:02X}", static_cast<uint8_t>(c));
+  return uri;
 }
 
 }  // namespace posebake

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/path_text.h"
 #include "base/text.h"
 #include "platform/system.h"
 
@@ -74,7 +75,7 @@ std::string_view without_end_mark(std::string_view text) {
 std::shared_ptr<const SourceFile> decode_text(std::string name, std::string_view bytes) {
   refuse_other_kinds(name, bytes);
   const std::string decoded = to_utf8(name, bytes);
-  auto file = std::make_shared<SourceFile>(SourceFile{std::move(name)});
+  auto file = std::make_shared<SourceFile>(SourceFile{with_forward_slashes(std::move(name))});
   file->text.reserve(decoded.size());
   append_tidied(without_end_mark(decoded), file->name, 1, file->text);
   return file;
@@ -131,7 +132,8 @@ bool TextStream::append_lines(std::string& text) {
 }
 
 std::shared_ptr<const SourceFile> excerpt_of(std::string name, int line, std::string_view lines) {
-  return std::make_shared<SourceFile>(SourceFile{std::move(name), std::string(line - 1, '\n').append(lines)});
+  return std::make_shared<SourceFile>(
+      SourceFile{with_forward_slashes(std::move(name)), std::string(line - 1, '\n').append(lines)});
 }
 
 }  // namespace posebake

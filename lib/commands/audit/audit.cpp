@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "commands/audit/globs.h"
+#include "base/path_text.h"
 #include "commands/audit/joints.h"
 #include "commands/retarget/sources.h"
 #include "formats/import.h"
@@ -113,7 +114,7 @@ class Auditor {
         wanted_(request.skeleton ? figures_.of(*request.skeleton, anatomy_hints_of(*request.skeleton)) : nullptr) {}
 
   FileAudit audit_file(size_t index) {
-    FileAudit file{request_.files[index].string()};
+    FileAudit file{path_text(request_.files[index])};
     try {
       const std::shared_ptr<const Scene> scene = import_scene(request_.files[index], request_.import);
       globs_.try_on(*scene);
@@ -184,7 +185,7 @@ class Auditor {
                     "set the scene's rate before you export it", {});
     }
     for (const Diagnostic& warning : read.warnings)
-      limits_.raise(clip.findings, with_code("load-warning", warning, scene.path.string()));
+      limits_.raise(clip.findings, with_code("load-warning", warning, path_text(scene.path)));
     clip.worst_frame = worst_frame_of(clip.findings);
     clip.page_id = std::move(page_id);
     if (request_.with_page_data) clip.page_data = page_data_of(subject, clip);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "init_templates.h"
@@ -142,7 +143,8 @@ Starter::Starter(const Scenes& scenes, const std::vector<StarterFile>& files, Wa
 
   std::string entries;
   std::vector<std::vector<std::string>> rows{
-      {"skeleton", fmt::format("{}, {}", character.path.string(), counted(character.skeleton.joints.size(), "joint"))}};
+      {"skeleton",
+       fmt::format("{}, {}", path_text(character.path), counted(character.skeleton.joints.size(), "joint"))}};
   for (const auto& [label, group] : {std::pair("blend space", &clips.gaits), std::pair("switch", &clips.others)}) {
     std::vector<std::string> names;
     for (const StarterClip& clip : *group) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "commands/inspect/anatomy_view.h"
 #include "formats/scene/anatomy_hints.h"
@@ -116,7 +117,7 @@ std::string Inspection::text() const {
        meshes_ == 0 ? "none" : fmt::format("{} ({} skinned), {} triangles", meshes_, skinned_meshes_, triangles_)}};
   if (!scene_.takes.empty() && scene_.takes[0].frame_rate > 0)
     facts.push_back({"frame rate", fmt::format("{:.5g}", scene_.takes[0].frame_rate)});
-  std::string text = printable(scene_.path.string()) + '\n' + aligned(facts, "  ");
+  std::string text = printable(path_text(scene_.path)) + '\n' + aligned(facts, "  ");
   text += '\n' + counted(skeleton.joints.size(), "joint") + '\n' + joint_tree();
   text += '\n' + anatomy_text(anatomy_, skeleton);
   if (!skeleton.curves.empty()) text += '\n' + counted(skeleton.curves.size(), "curve") + '\n';
@@ -148,7 +149,7 @@ std::string Inspection::json() const {
   const auto curve_json = [](const NamedCurve& curve) {
     return JsonObject{{"name", curve.name}, {"rest", inspected_number(curve.rest)}};
   };
-  return readable_json(JsonObject{{"file", scene_.path.string()},
+  return readable_json(JsonObject{{"file", path_text(scene_.path)},
                                   {"format", scene_.format},
                                   {"metres_per_unit", inspected_number(scene_.metres_per_unit)},
                                   {"up_axis", scene_.up_axis},

@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "commands/play/message.h"
 #include "platform/new_file.h"
@@ -59,14 +60,14 @@ std::string Answers::start_live() {
 }
 
 std::string Answers::save(const Value& name) const {
-  const std::filesystem::path path = (folder_ / timeline_name(name)).lexically_normal();
+  const std::filesystem::path path = normal_path(folder_ / timeline_name(name));
   const std::string timeline = live_->timeline_text();
   // A timeline cannot hold these.
   std::string options = preview_.setup().bake_options;
   for (const auto& [constant, value] : live_constants_) options += fmt::format(" --set {}={}", constant, value);
   const std::string remark = options.empty() ? "" : fmt::format("# Recorded with{}\n", options);
   write_new_file(path, remark + timeline);
-  return message_of(JsonObject{{"file", path.string()}, {"options", options}, {"hash", live_->digest()}});
+  return message_of(JsonObject{{"file", path_text(path)}, {"options", options}, {"hash", live_->digest()}});
 }
 
 std::optional<std::string> Answers::answer(std::string_view topic, const std::string& question) {

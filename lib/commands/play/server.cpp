@@ -7,6 +7,8 @@
 #include <random>
 #include <thread>
 
+#include "platform/listening_socket.h"
+
 namespace posebake::play {
 namespace {
 
@@ -74,10 +76,7 @@ class Server::Listener : public httplib::Server {
   Listener(Answers& answers, int port) : answers_(answers) {
     new_task_queue = [] { return new httplib::ThreadPool(most_connections); };
     // The library's own options would let another program listen on the same port.
-    set_socket_options([](socket_t socket) {
-      const int yes = 1;
-      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-    });
+    set_socket_options([](socket_t socket) { keep_port_exclusive(static_cast<intptr_t>(socket)); });
     set_tcp_nodelay(true).set_payload_max_length(most_body_bytes);
     set_default_headers({{"Cache-Control", "no-store"},
                          {"Referrer-Policy", "no-referrer"},

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "formats/scene/anatomy_hints.h"
 #include "formats/scene/hierarchy.h"
@@ -103,7 +104,7 @@ Recording Conversion::convert(const Scene& source, const HumanoidHints& hints, s
   Recording recording =
       record_frames(result, target_.skeleton,
                     frame_rate_.value_or(stated > 0 ? FrameRate{stated, 1} : rate_of_keys(own)), request.place);
-  outcome = {source.path.string(), own.name, fitted ? std::optional(fitted->report) : std::nullopt};
+  outcome = {path_text(source.path), own.name, fitted ? std::optional(fitted->report) : std::nullopt};
   return recording;
 }
 

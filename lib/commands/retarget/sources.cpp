@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "platform/file_system.h"
 #include "platform/folders.h"
 
 namespace posebake {
@@ -29,8 +30,7 @@ std::vector<SourceScene> find_source_scenes(const std::vector<std::string>& name
                                             const std::filesystem::path& output) {
   std::vector<SourceScene> sources;
   for (const std::filesystem::path path : named) {
-    std::error_code unknown;
-    if (!std::filesystem::is_directory(path, unknown)) {
+    if (!is_folder(path)) {
       sources.push_back({path, path.filename()});
       continue;
     }
@@ -40,7 +40,7 @@ std::vector<SourceScene> find_source_scenes(const std::vector<std::string>& name
     }
     const size_t before = sources.size();
     // An output that is a file may be an old result or a source that is about to be lost, so it stays an input.
-    const std::filesystem::path results = std::filesystem::is_directory(output, unknown) ? output : "";
+    const std::filesystem::path results = is_folder(output) ? output : "";
     for (const std::string& file : glob_files(path, "**/*")) {
       const bool is_source =
           has_scene_extension(file) && !same_file(path / file, skeleton) && !is_or_lies_in(path, file, results);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "formats/assimp/collada_keys.h"
 #include "text/encoding.h"
@@ -43,7 +44,7 @@ std::vector<std::string_view> words_in(XmlElement array) {
 class ColladaValidator {
  public:
   explicit ColladaValidator(Source& source)
-      : source_(source), file_(source.path.string(), source.bytes, deepest_node) {}
+      : source_(source), file_(path_text(source.path), source.bytes, deepest_node) {}
 
   void vet() {
     source_.takes = Source::Takes::one;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "formats/bvh/parser.h"
 #include "text/encoding.h"
@@ -148,9 +149,10 @@ bool looks_like_bvh(std::string_view bytes) {
 
 void vet_bvh(Source& source) {
   const Encoding encoding = encoding_of(source.bytes);
-  const std::string text = encoding == Encoding::utf8_or_latin1 ? std::move(source.bytes)
-                                                                : to_utf8(source.path.string(), source.bytes, encoding);
-  bvh::Words words(source.path.string(), without_byte_order_mark(text));
+  const std::string text = encoding == Encoding::utf8_or_latin1
+                               ? std::move(source.bytes)
+                               : to_utf8(path_text(source.path), source.bytes, encoding);
+  bvh::Words words(path_text(source.path), without_byte_order_mark(text));
   const bvh::File file = bvh::parse(words, deepest_node);
   source.description = "BVH";
   if (file.frames == 0) source.takes = Source::Takes::none;

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/limits.h"
+#include "base/path_text.h"
+#include "platform/file_system.h"
 #include "platform/system.h"
 
 namespace posebake {
@@ -16,10 +16,6 @@ bool names_a_url(std::string_view reference) {
   return colon != std::string_view::npos && colon > 1 && reference.find('/') > colon;
 }
 
-bool lies_within(const std::filesystem::path& file, const std::filesystem::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first == folder.end();
-}
-
 }  // namespace
 
 SceneFolder::SceneFolder(const std::filesystem::path& scene, const ImportOptions& options)
@@ -28,23 +24,18 @@ SceneFolder::SceneFolder(const std::filesystem::path& scene, const ImportOptions
       allow_outside_(options.allow_outside_files) {}
 
 std::filesystem::path SceneFolder::locate(std::string_view reference) const {
-  namespace fs = std::filesystem;
   if (names_a_url(reference)) {
     throw Error(place_, fmt::format("\"{}\" is a URL, and URLs are never read", reference),
                 "put the file beside the scene and refer to it by a relative path");
   }
-  std::string written(reference);
-  std::replace(written.begin(), written.end(), '\\', '/');
-  fs::path path = folder_ / written;
-  std::error_code unresolved, no_folder;
-  const fs::path folder = fs::canonical(folder_.empty() ? "." : folder_, no_folder);
-  const fs::path real = fs::weakly_canonical(folder / written, unresolved);
-  if (!allow_outside_ && !unresolved && (no_folder || !lies_within(real, folder))) {
+  std::filesystem::path path = joined_path(folder_, written_path(reference));
+  if (!allow_outside_ && !is_within(real_path(path), real_path(folder_))) {
     throw Error(place_, fmt::format("\"{}\" is outside the scene's folder", reference),
                 "move it into that folder, or pass --allow-outside-files if you trust the scene");
   }
-  if (unresolved || written.find('\0') != std::string::npos || !fs::is_regular_file(path, unresolved)) {
-    if (written.find('\0') == std::string::npos) note_missing_file(path);
+  const bool is_name = reference.find('\0') == std::string_view::npos;
+  if (!is_name || !is_regular(path)) {
+    if (is_name) note_missing_file(path);
     throw Error(place_, fmt::format("the file \"{}\" that it refers to is missing", reference),
                 "copy it along with the scene, and check its letter case");
   }

@@ -1,1 +1,1 @@
-posebake_layer(USES formats/scene LIBRARIES FastFloat::fast_float zstd::libzstd_shared)
+posebake_layer(USES formats/scene LIBRARIES FastFloat::fast_float ${zstd_library})

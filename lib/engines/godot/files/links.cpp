@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "engines/godot/files/readers.h"
 #include "formats/scene/scene_folder.h"
@@ -42,7 +43,7 @@ std::vector<Link> links_in(const std::filesystem::path& file) {
 }  // namespace
 
 Paths linked_files(Project& project, const std::filesystem::path& file) {
-  Paths files{file.lexically_normal()};
+  Paths files{normal_path(file)};
   std::set<std::filesystem::path> seen{files[0]};
   const auto add = [&](const std::filesystem::path& path) {
     if (seen.insert(path).second) files.push_back(path);

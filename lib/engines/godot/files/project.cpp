@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "engines/godot/files/import/model.h"
 #include "formats/scene/scene_folder.h"
+#include "platform/file_system.h"
 #include "platform/folders.h"
 #include "platform/input_file.h"
 
@@ -15,11 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
-}
-
 std::string uid_of(const fs::path& path) {
   return stated_uid(start_of_file(is_model(path) ? settings_of(path) : path));
 }
@@ -27,8 +24,8 @@ std::string uid_of(const fs::path& path) {
 // Spelled from the file's own path, so that messages are as short as the command line was.
 std::optional<fs::path> project_folder(const fs::path& file) {
   fs::path spelled = file.parent_path();
-  for (fs::path folder = fs::absolute(file).lexically_normal().parent_path();; folder = folder.parent_path()) {
-    if (is_file(folder / "project.godot")) return spelled.lexically_normal();
+  for (fs::path folder = normal_path(absolute_path(file)).parent_path();; folder = folder.parent_path()) {
+    if (is_regular(folder / "project.godot")) return normal_path(spelled);
     if (folder == folder.parent_path()) return std::nullopt;
     spelled /= "..";
   }
@@ -85,8 +82,8 @@ std::optional<fs::path> Project::find_by_path(const Link& link) {
     candidates.push_back(fs::path(link.place.file_name()).parent_path() / fs::path(link.path).relative_path());
   }
   for (const fs::path& candidate : candidates) {
-    if (is_file(candidate)) return candidate.lexically_normal();
-    absent.push_back(candidate.lexically_normal());
+    if (is_regular(candidate)) return normal_path(candidate);
+    absent.push_back(normal_path(candidate));
   }
   return std::nullopt;
 }
@@ -97,7 +94,7 @@ std::optional<fs::path> Project::find_by_uid(const std::string& uid) {
     // A folder with no project.godot may be anything, however large, and is not searched.
     for (size_t i = has_project_file_ ? 0 : 1; i < roots_.size(); ++i) {
       for (const std::string& name : glob_files(roots_[i].empty() ? "." : roots_[i], "**/*")) {
-        const fs::path path = (roots_[i] / name).lexically_normal();
+        const fs::path path = normal_path(roots_[i] / name);
         if (is_model(path) || name.ends_with("scn") || name.ends_with("res")) by_uid_->try_emplace(uid_of(path), path);
       }
     }
@@ -119,7 +116,7 @@ Diagnostic Project::not_found(const Link& link) const {
   return {"missing-file", link.place, fmt::format("{} was not found", link.path.empty() ? link.uid : link.path),
           has_project_file_
               ? fmt::format("res:// is {}; check the file out, or name another folder with --search-path",
-                            roots_[0].empty() ? "." : roots_[0].string())
+                            roots_[0].empty() ? "." : path_text(roots_[0]))
               : "no folder above the scene has a project.godot; name the project's folder with --search-path"};
 }
 
@@ -147,8 +144,8 @@ std::string Project::read(const fs::path& path) {
 }
 
 const ResourceFile& Project::file(const fs::path& path) {
-  std::unique_ptr<const ResourceFile>& known = read_[path.lexically_normal()];
-  if (!known) known = is_model(path) ? read_model(path) : read_resource_file(path.string(), read(path));
+  std::unique_ptr<const ResourceFile>& known = read_[normal_path(path)];
+  if (!known) known = is_model(path) ? read_model(path) : read_resource_file(path_text(path), read(path));
   return *known;
 }
 
@@ -157,7 +154,7 @@ std::unique_ptr<const ResourceFile> Project::read_model(const fs::path& path) {
     return convert_model(path);
   } catch (const Error& error) {
     Diagnostic cause = error.diagnostic();
-    if (error.fault() != Fault::input || cause.place.file_name() != settings_of(path).string()) throw;
+    if (error.fault() != Fault::input || cause.place.file_name() != path_text(settings_of(path))) throw;
     cause.code = "damaged-import";
     throw Error(std::move(cause));
   }
@@ -166,11 +163,11 @@ std::unique_ptr<const ResourceFile> Project::read_model(const fs::path& path) {
 std::unique_ptr<const ResourceFile> Project::convert_model(const fs::path& path) {
   const fs::path settings_path = settings_of(path);
   std::unique_ptr<const ResourceFile>& settings = read_[settings_path];
-  if (is_file(settings_path)) {
-    settings = read_settings_file(settings_path.string(), read(settings_path));
+  if (is_regular(settings_path)) {
+    settings = read_settings_file(path_text(settings_path), read(settings_path));
     refuse_incomplete(*settings, settings_path);
   } else {
-    absent.push_back(settings_path.lexically_normal());
+    absent.push_back(normal_path(settings_path));
   }
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".blend" || extension == ".dae" || extension == ".obj") {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/path_text.h"
 #include "base/text.h"
 
 namespace posebake::godot {
@@ -165,7 +166,7 @@ const PlacedNode& SceneTree::animation_tree(std::string_view part) const {
   if (!part.empty())
     throw Error(whole, fmt::format("no AnimationTree is at \"{}\"", shortened(part)), suggestion(part, paths, "trees"));
   throw Error(whole, fmt::format("this scene has several AnimationTrees: {}", listed(paths)),
-              fmt::format("choose one, as in {}#{}", file_.string(), paths[0]));
+              fmt::format("choose one, as in {}#{}", path_text(file_), paths[0]));
 }
 
 }  // namespace posebake::godot

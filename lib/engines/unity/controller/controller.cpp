@@ -11,6 +11,7 @@
 #include "engines/unity/controller/traps.h"
 #include "engines/unity/controller/unhonoured.h"
 #include "expression/tokens.h"
+#include "platform/file_system.h"
 
 namespace posebake::unity {
 namespace {
@@ -241,7 +242,7 @@ class ControllerReader {
 
   // A controller that was copied out of its project has lost all its clips, which is no fault of its own.
   bool is_in_a_project() const {
-    const std::filesystem::path path = std::filesystem::absolute(request_.file);
+    const std::filesystem::path path = absolute_path(request_.file);
     return !request_.search_paths.empty() || std::find(path.begin(), path.end(), "Assets") != path.end();
   }
 

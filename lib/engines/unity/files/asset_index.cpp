@@ -6,7 +6,9 @@
 #include <functional>
 #include <initializer_list>
 
+#include "base/path_text.h"
 #include "base/text.h"
+#include "platform/file_system.h"
 #include "platform/folder_listing.h"
 #include "platform/input_file.h"
 
@@ -57,10 +59,8 @@ void visit_files(const std::string& top, std::set<std::string>& scanned, const F
     }
     std::sort(listing.linked_folders.begin(), listing.linked_folders.end());
     for (const std::string& name : listing.linked_folders) {
-      std::error_code broken;
-      const std::filesystem::path target = std::filesystem::canonical(std::filesystem::path(folder) / name, broken);
-      const bool leads_up = folder.starts_with((target / "").string()) || folder == target.string();
-      if (!broken && !leads_up && followed.insert(target).second) listing.folders.push_back(name);
+      const std::string target = path_text(real_path(std::filesystem::path(folder) / name));
+      if (!is_within(folder, target) && followed.insert(target).second) listing.folders.push_back(name);
     }
     std::sort(listing.folders.begin(), listing.folders.end());
     for (const std::string& name : listing.folders) {
@@ -117,8 +117,7 @@ std::optional<std::string> AssetIndex::find(const std::string& guid, AssetKind k
   const auto found = shelf.by_guid.find(guid);
   if (found == shelf.by_guid.end()) return std::nullopt;
   for (const std::string& path : visible_below(found->second, folder)) {
-    std::error_code missing;
-    if (std::filesystem::is_regular_file(path, missing)) return path;
+    if (is_regular(path)) return path;
   }
   return std::nullopt;
 }

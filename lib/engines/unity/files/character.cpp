@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "base/path_text.h"
 #include "base/text.h"
 #include "engines/common/document.h"
 #include "engines/unity/files/character_scene.h"
@@ -41,7 +42,7 @@ std::filesystem::path character_of(Project& project, const Clips& clips) {
   if (models.size() == 1 && has_a_mesh(*project.model(*models.begin()))) return *models.begin();
   std::vector<std::string> names;
   names.reserve(prefabs.size());
-  for (const std::filesystem::path& prefab : prefabs) names.push_back(prefab.string());
+  for (const std::filesystem::path& prefab : prefabs) names.push_back(path_text(prefab));
   throw Error(
       project.main_file().place(),
       prefabs.empty()
@@ -66,7 +67,7 @@ void add_shapes_of(const Clips& clips, Skeleton& skeleton) {
 // The one scene goes by the name of each file that it is made from, for messages to show. A model's bare path is left
 // to its own takes, which a graph that includes the controller may name.
 std::string name_of_file(const std::filesystem::path& path) {
-  return is_model(path) ? path.string() + " (as imported)" : path.string();
+  return is_model(path) ? path_text(path) + " (as imported)" : path_text(path);
 }
 
 Value root_motion_value(const RootMotionSource& root, const Skeleton& skeleton, const Place& place) {

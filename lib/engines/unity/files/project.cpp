@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "base/limits.h"
+#include "base/path_text.h"
 #include "base/text.h"
 #include "engines/unity/files/root_scale.h"
 #include "formats/scene/source_space.h"
+#include "platform/file_system.h"
 #include "platform/input_file.h"
 
 namespace posebake::unity {
@@ -14,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path whole_path(const fs::path& path) {
-  const fs::path whole = fs::absolute(path).lexically_normal();
+  const fs::path whole = normal_path(absolute_path(path));
   return whole.has_filename() ? whole : whole.parent_path();
 }
 
@@ -40,7 +42,7 @@ fs::path top_folder_of(const fs::path& folder) {
 
 }  // namespace
 
-Project::Project(const EngineRequest& request) : request_(request), working_folder_(fs::current_path()) {
+Project::Project(const EngineRequest& request) : request_(request), working_folder_(working_folder()) {
   const auto make = [] { return std::make_shared<const AssetIndex>(); };
   index_ = request.once ? std::static_pointer_cast<const AssetIndex>(request.once("unity assets", make)) : make();
   const fs::path own_folder = whole_path(request.file).parent_path(), top = top_folder_of(own_folder);
@@ -48,19 +50,19 @@ Project::Project(const EngineRequest& request) : request_(request), working_fold
   if (is_in_project_) {
     // Clips mostly lie near their controller, so a search that works outwards seldom sees much of the project.
     for (fs::path folder = own_folder; folder != top; folder = folder.parent_path())
-      folders_.push_back(folder.string());
-    folders_.push_back(top.string());
-    folders_.push_back((top.parent_path() / (top.filename() == "Assets" ? "Packages" : "Assets")).string());
+      folders_.push_back(path_text(folder));
+    folders_.push_back(path_text(top));
+    folders_.push_back(path_text(top.parent_path() / (top.filename() == "Assets" ? "Packages" : "Assets")));
   }
-  for (const fs::path& folder : request.search_paths) folders_.push_back(whole_path(folder).string());
+  for (const fs::path& folder : request.search_paths) folders_.push_back(path_text(whole_path(folder)));
 }
 
 fs::path Project::as_shown(const fs::path& path) const {
-  return request_.file.is_absolute() ? path : path.lexically_proximate(working_folder_);
+  return is_absolute_path(request_.file) ? path : path.lexically_proximate(working_folder_);
 }
 
 const AssetFile& Project::open(const fs::path& path) {
-  std::shared_ptr<const AssetFile>& file = opened_[(working_folder_ / path).lexically_normal()];
+  std::shared_ptr<const AssetFile>& file = opened_[normal_path(joined_path(working_folder_, path))];
   if (!file) {
     file = std::make_shared<AssetFile>(path, read_file(path, limits::text_file_bytes));
     files_.insert(path);
@@ -133,8 +135,7 @@ Paths Project::prefabs_of_controller() {
 
 Property Project::import_settings(const fs::path& asset) {
   const fs::path meta = asset.string() + ".meta";
-  std::error_code missing;
-  if (fs::is_regular_file(meta, missing)) {
+  if (is_regular(meta)) {
     const std::vector<Property> entries = open(meta).settings().items();
     if (entries.empty()) refuse_settings(Place::of_file(meta.string()), "empty");
     for (const Property& entry : entries) {
@@ -159,7 +160,7 @@ void Project::check_settings(const Property& settings) {
 }
 
 std::shared_ptr<const Scene> Project::model(const fs::path& path) {
-  std::shared_ptr<const Scene>& scene = models_[(working_folder_ / path).lexically_normal()];
+  std::shared_ptr<const Scene>& scene = models_[normal_path(joined_path(working_folder_, path))];
   if (scene) return scene;
   for (const char* extension : {".blend", ".ma", ".mb", ".max", ".c4d"}) {
     if (!has_suffix(path, extension)) continue;

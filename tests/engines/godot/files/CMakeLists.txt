@@ -1,1 +1,1 @@
-posebake_test(posebake_formats zstd::libzstd_shared)
+posebake_test(posebake_formats ${zstd_library})

@@ -28,7 +28,7 @@ uint64_t mapped_bytes() {
 
 }  // namespace
 
-bool survives_trial(const std::function<void()>& work, unsigned most_cpu_seconds, uint64_t most_further_bytes) {
+Trial try_in_a_copy(const std::function<void()>& work, unsigned most_cpu_seconds, uint64_t most_further_bytes) {
   const uint64_t mapped = mapped_bytes();
   const pid_t child = fork();
   if (child == 0) {
@@ -49,7 +49,7 @@ bool survives_trial(const std::function<void()>& work, unsigned most_cpu_seconds
   int status = -1;
   while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  return status == 0;
+  return status == 0 ? Trial::returned : Trial::failed;
 }
 
 }  // namespace posebake

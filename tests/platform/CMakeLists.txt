@@ -1,0 +1,7 @@
+posebake_test()
+if(WIN32)
+  set(other_side posix_test.cpp)
+else()
+  set(other_side windows_test.cpp)
+endif()
+set_source_files_properties(${other_side} PROPERTIES HEADER_FILE_ONLY ON)

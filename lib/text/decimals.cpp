@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 
 namespace posebake {
 namespace {
@@ -66,7 +67,7 @@ void add_six_decimals(TextBuffer& text, double number) {
   std::memcpy(at + 1, high.digits, 4);
   std::memcpy(at + 4, low.digits, 4);
   const int decimals = low.without_last_zeros > 0 ? 3 + low.without_last_zeros : high.without_last_zeros;
-  text.keep(at - start + decimals + (decimals > 0));
+  text.keep_to(at + decimals + (decimals > 0));
 }
 
 }  // namespace posebake

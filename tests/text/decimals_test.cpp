@@ -62,8 +62,9 @@ TEST_CASE("a text buffer appends to what is there, and can take a piece back") {
     buffer.add("gone");
     buffer.cut_to(size);
     buffer.add('c');
+    for (const size_t length : {0, 32, 33}) buffer.add(Snippet(std::string(length, 'd')));
   }
-  CHECK(text == 'a' + long_piece + 'c');
+  CHECK(text == 'a' + long_piece + 'c' + std::string(65, 'd'));
 }
 
 }  // namespace posebake::test

@@ -22,6 +22,7 @@ struct TraceField {
   std::vector<TraceField> children = {};
   bool is_list = false;  // in JSON; a CSV names its items by their keys
   int node = -1;         // it is left out on frames on which this node does not run
+  Snippet lead{};        // what stands before its value in JSON
 };
 
 // A leaf with the value that `read` takes from a view.

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "graph/nodes/blend_space/sample_layout.h"
 #include "graph/state_chart.h"
+#include "text/json.h"
 
 namespace posebake {
 namespace {
@@ -14,6 +15,11 @@ namespace {
 const std::string& label_of_clip(const Node& node, int index) {
   const std::string& label = node.about.clips[index].label;
   return label.empty() ? node.clips[index]->name : label;
+}
+
+// Reports mostly hold the node's own strings.
+bool same_name(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && (a.data() == b.data() || a == b);
 }
 
 class NodeFields {
@@ -24,14 +30,13 @@ class NodeFields {
   TraceField all() const {
     TraceField field{.key = node_.name, .node = node_.id};
     std::vector<TraceField>& out = field.children;
-    if (json_) out.push_back(leaf("type", [](const NodeReport& r) -> std::string_view { return r.node->type; }));
+    if (json_) out.push_back(fixed_text("type", node_.type));
     out.push_back(leaf("weight", [](const NodeReport& r) { return r.weight; }));
     const NodeDescription& about = node_.about;
     if (!about.state_noun.empty()) out.push_back(text(about.state_noun, &NodeReport::state));
     if (about.montages != nullptr) out.push_back(text("section", &NodeReport::section));
     if (node_.is_plain_clip()) {
-      if (json_)
-        out.push_back(leaf("clip", [](const NodeReport& r) -> std::string_view { return r.clips[0].clip->name; }));
+      if (json_) out.push_back(fixed_text("clip", node_.clips[0]->name));
       out.push_back(leaf("time", [](const NodeReport& r) { return r.clips[0].time; }));
     }
     for (const std::string& name : node_.readings) out.push_back(reading(name));
@@ -54,6 +59,11 @@ class NodeFields {
     return {std::move(key), [=, id = node_.id](const TraceView& view, RowWriter& row) {
               write_objects(view.nodes[id]->*items, row, [&](const Item& item) { write_members(item, row); });
             }};
+  }
+
+  static TraceField fixed_text(std::string key, std::string_view text) {
+    return {std::move(key),
+            [quoted = Snippet(json_string(text))](const TraceView& /*view*/, RowWriter& row) { row.add(quoted); }};
   }
 
   TraceField text(std::string key, std::string_view NodeReport::*member) const {
@@ -87,9 +97,9 @@ class NodeFields {
   TraceField weights() const {
     TraceField field{"weights"};
     for (const std::string& label : node_.labels) {
-      field.children.push_back(leaf(label, [label, json = json_](const NodeReport& report) -> std::optional<double> {
+      field.children.push_back(leaf(label, [&label, json = json_](const NodeReport& report) -> std::optional<double> {
         for (const NamedNumber& weight : report.weights) {
-          if (weight.name == label) return weight.value;
+          if (same_name(weight.name, label)) return weight.value;
         }
         return json ? std::nullopt : std::optional(0.0);
       }));
@@ -98,10 +108,14 @@ class NodeFields {
   }
 
   TraceField clips() const {
-    return array("clips", &NodeReport::clips, [node = &node_](const PlayReport& play, RowWriter& row) {
-      row.member(R"("name":)", label_of_clip(*node, play.index));
-      row.member(R"(,"clip":)", play.clip->name);
-      row.member(R"(,"time":)", play.time);
+    std::vector<Snippet> leads;
+    leads.reserve(node_.clips.size());
+    for (int part = 0; part < std::ssize(node_.clips); ++part) {
+      leads.emplace_back(fmt::format(R"("name":{},"clip":{},"time":)", json_string(label_of_clip(node_, part)),
+                                     json_string(node_.clips[part]->name)));
+    }
+    return array("clips", &NodeReport::clips, [leads](const PlayReport& play, RowWriter& row) {
+      row.member(leads[play.index], play.time);
       row.member(R"(,"weight":)", play.weight);
     });
   }
@@ -137,12 +151,15 @@ class NodeFields {
   }
 
   TraceField rules() const {
-    return array("rules", &NodeReport::rules, [machine = machine_](const RuleReport& rule, RowWriter& row) {
-      const Transition& transition = *rule.transition;
-      row.member(R"("from":)", machine->source_name(transition));
-      row.member(R"(,"to":)", machine->target_name(transition));
-      row.member(R"(,"when":)", transition.when.text);
-      row.member(R"(,"result":)", rule.holds());
+    std::vector<Snippet> leads;
+    leads.reserve(machine_->transitions.size());
+    for (const Transition& transition : machine_->transitions) {
+      leads.emplace_back(
+          fmt::format(R"("from":{},"to":{},"when":{},"result":)", json_string(machine_->source_name(transition)),
+                      json_string(machine_->target_name(transition)), json_string(transition.when.text)));
+    }
+    return array("rules", &NodeReport::rules, [leads](const RuleReport& rule, RowWriter& row) {
+      row.member(leads[rule.transition->id], rule.holds());
       row.member(R"(,"taken":)", rule.taken());
       if (rule.on_path) row.member(R"(,"travel":)", true);
       if (rule.waits()) row.member(R"(,"waits":)", rule.obstacle());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <type_traits>
@@ -17,7 +18,7 @@ class RowWriter : public TextBuffer {
   RowWriter(TraceFormat format, std::string& text) : TextBuffer(text), format_(format) {}
 
   // -0 is written as 0. A number that is not finite is null in JSON, which has no word for it, and nothing in CSV.
-  void value(double number);
+  void value(double number) { std::isfinite(number) ? digits(number + 0) : add_not_finite(); }
   void value(float number);
   void value(int64_t number);
   void value(bool truth) { truth ? add("true") : add("false"); }
@@ -29,8 +30,8 @@ class RowWriter : public TextBuffer {
   }
 
   // A member of an object in a JSON array. `lead` is its key, with the marks around it. A number is as it is, even -0.
-  template <class T>
-  void member(std::string_view lead, const T& its_value) {
+  template <class Lead, class T>
+  void member(const Lead& lead, const T& its_value) {
     add(lead);
     if constexpr (std::is_same_v<T, double>) {
       digits(its_value);
@@ -41,11 +42,13 @@ class RowWriter : public TextBuffer {
 
  private:
   void digits(double number);
+  void add_not_finite();
 
+  // Where a number stands in the text. Only keys and commas are ever cut from it.
   struct Printed {
     uint64_t bits = 0;
-    char text[31] = {'0'};
-    uint8_t size = 1;
+    size_t start = 0;
+    size_t size = 0;
   };
 
   TraceFormat format_;

@@ -61,19 +61,18 @@ bool is_absent(const TraceField& field, const TraceView& view) {
   return field.node >= 0 && view.nodes[field.node] == nullptr;
 }
 
-// Keys were quoted once, beforehand.
 void append_json(const TraceField& parent, const TraceView& view, RowWriter& row) {
   row.add(parent.is_list ? '[' : '{');
   const size_t start = row.size();
   for (const TraceField& field : parent.children) {
     if (is_absent(field, view)) continue;
     const size_t before_key = row.size();
-    if (before_key > start) row.add(',');
-    if (!parent.is_list) row.add(field.key);
+    if (!parent.is_list) row.add(field.lead);
     const size_t before_value = row.size();
     field.write ? field.write(view, row) : append_json(field, view, row);
-    if (row.size() == before_value) row.cut_to(before_key);
+    row.size() == before_value ? row.cut_to(before_key) : row.add(',');
   }
+  if (row.size() > start) row.cut_to(row.size() - 1);
   row.add(parent.is_list ? ']' : '}');
 }
 
@@ -108,7 +107,7 @@ TraceSink::TraceSink(const Graph& graph, TraceFormat format, std::span<const Val
     needs_.poses |= path == "sockets" || path == "curves" || field.key == "miss";
     needs_.digests |= path == "hash";
     if (field.write) headings.append(headings.empty() ? "" : ",").append(csv_cell(path));
-    field.key = json_string(field.key) + ':';
+    field.lead = Snippet(json_string(field.key) + ':');
   });
   if (format == TraceFormat::csv) out.write(headings + '\n');
 }

@@ -169,7 +169,7 @@ TEST_CASE("a written FBX has its takes' events on its root bone, or says that th
 TEST_CASE("an FBX's keys are made one array at a time, and a file past 4 GB is refused before any is") {
   size_t made = 0, made_before_first_bytes = 0;
   fbx::OutRecord file;
-  const fbx::LateArray<float> keys{1 << 17, [&](size_t /*key*/) { return static_cast<float>(++made); }};
+  const fbx::LateArray<float> keys{1 << 17, [&](size_t /*first*/, std::span<float> part) { made += part.size(); }};
   for (int curve = 0; curve < 8; ++curve) file.add("KeyValueFloat", keys);
   OutputFile out("out.fbx", [&](std::string_view bytes) {
     if (made_before_first_bytes == 0 && !bytes.empty()) made_before_first_bytes = made;
@@ -179,7 +179,7 @@ TEST_CASE("an FBX's keys are made one array at a time, and a file past 4 GB is r
   CHECK(made_before_first_bytes < made / 2);
 
   made = 0;
-  file.add("KeyValueFloat", fbx::LateArray<float>{size_t{1} << 30, keys.number_at});
+  file.add("KeyValueFloat", fbx::LateArray<float>{size_t{1} << 30, keys.fill});
   CHECK_THAT(refusal_of([&] { file.write_file(out); }), Contains("4 GB"));
   CHECK(made == 0);
 }

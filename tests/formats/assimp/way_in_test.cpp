@@ -8,15 +8,15 @@ namespace {
 
 TEST_CASE("a trial outlives a crash, a hang and a hunger for memory") {
   int untouched = 0;
-  CHECK(survives_trial([&] { untouched = 1; }, 1, 1 << 28));
+  CHECK(try_in_a_copy([&] { untouched = 1; }, 1, 1 << 28) == Trial::returned);
   CHECK(untouched == 0);
-  CHECK_FALSE(survives_trial([] { std::raise(SIGSEGV); }, 1, 1 << 28));
-  CHECK_FALSE(survives_trial([] { std::string(size_t{1} << 30, 'x').swap(*new std::string); }, 5, 1 << 28));
+  CHECK(try_in_a_copy([] { std::raise(SIGSEGV); }, 1, 1 << 28) == Trial::failed);
+  CHECK(try_in_a_copy([] { std::string(size_t{1} << 30, 'x').swap(*new std::string); }, 5, 1 << 28) == Trial::failed);
   const auto spin = [] {
     for (volatile bool always = true; always;) {
     }
   };
-  CHECK_FALSE(survives_trial(spin, 1, 1 << 28));
+  CHECK(try_in_a_copy(spin, 1, 1 << 28) == Trial::failed);
 }
 
 TEST_CASE("Assimp reads a file that our reader refuses, with a warning") {

@@ -21,7 +21,7 @@ int64_t planned_frames(const Manifest& manifest, const Job& job, const Paths& se
     const ScenarioRequest request = scenario_request_of(keys, search_paths);
     Timeline timeline;
     if (!request.timeline.empty())
-      timeline = *outlines.get(request.timeline, [&] {
+      timeline = *outlines.get(request.timeline.string(), [&] {
         return std::make_shared<Timeline>(read_timeline_outline(request.timeline, search_paths));
       });
     read_timing(keys.map(), timeline);

@@ -27,7 +27,7 @@ struct SharedGraph {
 
   std::mutex mutex;  // of all below
   std::optional<Coverage> coverage;
-  std::map<std::string, std::shared_ptr<OnceCache<LoadedTimeline>>> timelines;
+  std::map<std::filesystem::path, std::shared_ptr<OnceCache<LoadedTimeline>>> timelines;
 
   // Jobs that share a timeline are mostly neighbours, so a few recent ones are enough to keep.
   std::shared_ptr<const LoadedTimeline> timeline(const std::filesystem::path& path, const LoadedGraph& of) {

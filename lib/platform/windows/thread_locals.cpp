@@ -1,5 +1,5 @@
 // MinGW's GCC frees the memory of a std::thread's thread_local objects and then runs their destructors (its bug 80816).
-// This takes the place of the runtime's function that schedules them, and runs them first.
+// CMakeLists.txt has the linker send the calls that schedule them here, so that they run first.
 #if defined(__MINGW32__) && !defined(__clang__)
 
 #include <pthread.h>
@@ -31,7 +31,7 @@ void run_pending_destructors(void* latest) {
 
 }  // namespace
 
-extern "C" int __cxa_thread_atexit(void (*destroy)(void*), void* object, void* /*library*/) noexcept {
+extern "C" int __wrap___cxa_thread_atexit(void (*destroy)(void*), void* object, void* /*library*/) noexcept {
   auto* earlier = static_cast<PendingDestructor*>(pthread_getspecific(pending_destructors));
   auto* pending = new (std::nothrow) PendingDestructor{destroy, object, earlier};
   return pending == nullptr ? -1 : pthread_setspecific(pending_destructors, pending);

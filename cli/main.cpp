@@ -101,6 +101,7 @@ Arguments collect(const CLI::App& sub, const Command& command) {
 int run_command_line(const std::vector<std::string>& given) {
   const std::vector<Command> all = commands();
   CLI::App app("Bakes FBX and glTF clips through an animation graph.", "posebake");
+  app.allow_windows_style_options(false);  // /art/hero.yaml is a path there too
   app.set_version_flag("--version", "posebake " POSEBAKE_VERSION);
   app.require_subcommand(0, 1)->allow_extras();
   app.footer(

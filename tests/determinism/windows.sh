@@ -12,6 +12,13 @@ scratch=$(mktemp -d)
 start_wine
 trap '"$wineserver" --kill; rm -rf "$scratch"' EXIT
 
+# Wine looks for its server under TMPDIR, which the checks below change.
+launcher() {
+  printf '#!/bin/bash\nexec env TMPDIR=%q %s "$@"\n' "$TMPDIR" "$(printf '%q ' "$wine" "${@:2}")" >"$1"
+  chmod +x "$1"
+}
+launcher "$scratch/wine"
+
 failed=()
 check() {
   printf '\n== %s (at %d s)\n' "$1" "$SECONDS"
@@ -22,16 +29,15 @@ check "the committed hashes" "$wine" build-windows/build/tests/same_bits.exe
 check "platform" "$wine" build-windows/build/tests/test_platform.exe
 
 # The program, its inputs and its outputs are all in the folder.
-for name in plain 'Ünï çödé 動'; do
+for name in 'Ünï çödé 動' plain; do
   folder=$scratch/$name
   mkdir -p "$folder/tmp"
   unzip -q build-windows/posebake-*.zip -d "$folder"
   mv "$folder"/posebake-* "$folder/package"
-  printf '#!/bin/bash\nexec %q %q "$@"\n' "$wine" "$folder/package/bin/posebake.exe" >"$folder/posebake"
-  chmod +x "$folder/posebake"
-  export TMPDIR=$folder/tmp
+  launcher "$folder/posebake" "$folder/package/bin/posebake.exe"
+  in_folder=(env TMPDIR="$folder/tmp")
   [[ $name == plain ]] ||
-    check "the program, in $name" env WINE="$wine" POSEBAKE_PACKAGE="$folder/package" \
+    check "the program, in $name" "${in_folder[@]}" WINE="$scratch/wine" POSEBAKE_PACKAGE="$folder/package" \
       /usr/bin/python3 -B tests/windows/program_test.py
   if [[ ! -x ../shared/acceptance/run ]]; then
     echo "skipped: the releases' goldens and the acceptance topics in ../shared are not there"
@@ -39,8 +45,8 @@ for name in plain 'Ünï çödé 動'; do
   fi
   mkdir "$folder/shared"
   cp -r ../shared/{acceptance,data,engines,released,workloads} "$folder/shared"
-  check "the releases' promises, in $name" "$folder/shared/released/check" "$folder/posebake"
-  check "the acceptance topics, in $name" "$folder/shared/acceptance/run" "$folder/posebake"
+  check "the releases' promises, in $name" "${in_folder[@]}" "$folder/shared/released/check" "$folder/posebake"
+  check "the acceptance topics, in $name" "${in_folder[@]}" "$folder/shared/acceptance/run" "$folder/posebake"
 done
 
 if ((${#failed[@]})); then

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Wine with a prefix of its own in build-windows/. Source this from the top of the checkout.
 
-export WINEPREFIX=$PWD/build-windows/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+export TMPDIR=${TMPDIR:-/tmp} WINEPREFIX=$PWD/build-windows/wine WINEDEBUG=-all LC_ALL=C.UTF-8
 # Without Mono and Gecko, which it would download, and without menu entries.
 export WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe='
 unset DISPLAY WAYLAND_DISPLAY

@@ -66,7 +66,7 @@ Command batch_command() {
            "posebake batch bakes.yaml -o baked --shard 1/4 --results 1.json"},
           Options{{"-o,--out", "DIR", "the folder, which gets a file for each job"},
                   {"--into", "FILE", "in place of -o, one file with the mesh once and a take for each job"},
-                  {"--force", nullptr, "bake unchanged jobs too"},
+                  {"--force", nullptr, "bake unchanged jobs too, and replace goldens and other programs' scenes"},
                   {"--dry-run", nullptr, "say what would be baked and why, and bake nothing"}} +
               file_options() + part_options() + manifest_options(),
           on_asked_threads<run_batch_command>};

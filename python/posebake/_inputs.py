@@ -131,7 +131,7 @@ def add_input(options: _core.RunOptions, name: str, target: Input, given: object
     elif values.shape[1:] == shape_of(target):
         options.per_frame(name, values)
     else:
-        raise wrong_shape(values, target, key, "frame")
+        raise wrong_shape(values, target, key, "frame, or Keys(times, values)")
 
 
 def settings_of(name: str, target: Input, given: object) -> list[tuple[str, Any]]:

@@ -1,7 +1,7 @@
 """Named views of arrays of transforms."""
 from __future__ import annotations
 
-from typing import Literal, Sequence
+from typing import Any, Literal, Sequence
 
 import numpy
 from numpy.typing import NDArray
@@ -59,6 +59,9 @@ class Transforms:
         matrices[..., 3, 3] = 1
         return matrices
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return numpy.array(self.array, dtype) if copy else numpy.asarray(self.array, dtype)
+
     def __repr__(self) -> str:
         return f"<posebake.Transforms of shape {self.array.shape[:-1]}>"
 
@@ -73,6 +76,9 @@ class Pose(Transforms):
         super().__init__(array)
         self.joints = joints
         self.space = space
+
+    def __contains__(self, joint: object) -> bool:
+        return joint in self.joints
 
     def __getitem__(self, joint: str) -> Transforms:
         if not isinstance(joint, str):

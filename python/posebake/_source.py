@@ -31,6 +31,8 @@ DEEPEST = 200  # as for a file
 
 def absolute(file: File) -> str:
     """Safe from a later chdir, and from being taken for an option. `..` stays, since it may follow a link."""
+    if not isinstance(file, (str, bytes, os.PathLike)):
+        raise TypeError(f"expected one file's path, and not a {type(file).__name__}")
     path = os.fsdecode(file)
     if not path or "\0" in path:
         raise Error(f"{path!r} is not a path", "name a file")

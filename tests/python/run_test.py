@@ -24,6 +24,8 @@ def test_a_bake_has_what_arithmetic_says(tmp_path):
     assert_array_equal(local.times, times)
     turns = [zeros, zeros, numpy.sin(angles / 2), numpy.cos(angles / 2)]
     assert_allclose(local.pose["top"].rotation.T, turns, atol=1e-6)
+    assert "tip" in local.pose and "toe" not in local.pose
+    assert numpy.shares_memory(numpy.asarray(local.pose), local.pose.array)
     assert (local.pose["tip"].translation == [0, 1, 0]).all()
     tip = [2 * times - numpy.sin(angles), numpy.cos(angles), zeros]
     assert_allclose(model.pose["tip"].translation.T, tip, atol=1e-6)

@@ -65,9 +65,10 @@ class JointNotes {
  public:
   JointNotes(const Moment& moment, const JointTrace& trace, int joint) : moment_(moment), trace_(trace) {
     visit(*moment.graph.output, joint);
+    std::ranges::reverse(lines);
   }
 
-  std::vector<std::string> lines;
+  std::vector<std::string> lines;  // in the order in which the nodes act
 
  private:
   void visit(const Node& node, int joint) {

@@ -95,6 +95,8 @@ output: {type: two_bone_ik, base: {type: mirror, pose: added}, chain: [upper_arm
   for (const char* part : {"45%   idle at 0.1 s, its hand_r", "40%   reload", "15%   walk", "+30%  run at 0.1 s",
                            "mirrors hand_l from hand_r", "then turns hand_l with weight 1"})
     CHECK(says(hand, part));
+  CHECK(hand.find("mask weight") < hand.find("mirrors hand_l"));
+  CHECK(hand.find("mirrors hand_l") < hand.find("then turns hand_l"));
   CHECK(says(head, "75%   idle"));
   CHECK(!says(head, "then turns"));
 }

@@ -48,7 +48,8 @@ std::filesystem::path character_of(Project& project, const Clips& clips) {
       prefabs.empty()
           ? "the character is not known: no prefab uses this controller, and its clips are not of one model with a mesh"
           : fmt::format("the character is not known: {} prefabs use this controller", prefabs.size()),
-      prefabs.empty() ? "name its model or prefab with --skeleton" : "name one with --skeleton: " + listed(names, 5));
+      prefabs.empty() ? "name its model or prefab with --skeleton, or a job's `skeleton`"
+                      : "name one with --skeleton, or a job's `skeleton`: " + listed(names, 5));
 }
 
 void add_shapes_of(const Clips& clips, Skeleton& skeleton) {

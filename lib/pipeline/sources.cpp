@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "engines/engines.h"
 #include "base/path_text.h"
+#include "engines/engines.h"
 #include "platform/folders.h"
 
 namespace posebake {

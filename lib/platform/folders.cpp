@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "base/path_text.h"
+#include "base/text.h"
 #include "platform/file.h"
 #include "platform/file_system.h"
 #include "platform/folder_listing.h"
@@ -71,7 +71,8 @@ std::vector<Value> files_fitting(const Value& pattern, Paths search_paths) {
   for (const fs::path& folder : search_paths) {
     std::vector<Value> files;
     for (std::string& file : glob_files(folder, with_slashes)) {
-      if (!same_file(joined_path(folder, file), document)) files.push_back(Value::scalar(std::move(file), pattern.place()));
+      if (!same_file(joined_path(folder, file), document))
+        files.push_back(Value::scalar(std::move(file), pattern.place()));
     }
     if (!files.empty()) return files;
   }

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "base/text.h"
 #include "base/path_text.h"
+#include "base/text.h"
 
 namespace posebake {
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <set>
 
-#include "base/text.h"
-#include "platform/folders.h"
 #include "base/path_text.h"
+#include "base/text.h"
 #include "platform/file.h"
 #include "platform/folder_listing.h"
+#include "platform/folders.h"
 
 namespace posebake {
 namespace {
@@ -42,7 +42,7 @@ std::string remedy_for_missing(const std::filesystem::path& path) {
   std::string hint = suggestion(path.filename().string(), neighbours, "files");
   if (hint.starts_with("did you mean")) return hint;
   return fmt::format("looked for {}\na path starts from the file that it is written in, or from a --search-path",
-path_text(path));
+                     path_text(path));
 }
 
 }  // namespace

@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "base/path_text.h"
+#include "platform/file.h"
 #include "platform/file_kinds.h"
 #include "platform/file_system.h"
 #include "platform/folders.h"
 #include "platform/input_file.h"
 #include "platform/temporary_file.h"
-#include "platform/file.h"
 
 namespace posebake {
 namespace {

@@ -9,8 +9,8 @@
 #include <map>
 #include <mutex>
 
-#include "commands/audit/globs.h"
 #include "base/path_text.h"
+#include "commands/audit/globs.h"
 #include "commands/audit/joints.h"
 #include "commands/retarget/sources.h"
 #include "formats/import.h"

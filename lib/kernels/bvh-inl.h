@@ -17,8 +17,8 @@ inline Quats seen_under(const Vec3s& scale, const Quats& q) {
   return {q.x * flip.y * flip.z, q.y * flip.x * flip.z, q.z * flip.x * flip.y, q.w};
 }
 
-HWY_FLATTEN inline void turn_bvh_joint(const Strip<Transform>& local, const Quat& rest, const Quat& to_file_up,
-                                       const BvhStrip& parent, BvhStrip& joint, Strip<Quat>& rotation) {
+POSEBAKE_FLATTEN inline void turn_bvh_joint(const Strip<Transform>& local, const Quat& rest, const Quat& to_file_up,
+                                            const BvhStrip& parent, BvhStrip& joint, Strip<Quat>& rotation) {
   const Quats from_rest = inverse(in_each_lane(rest)), up = in_each_lane(to_file_up);
   for (int at = 0; at < strip_frames; at += double_lanes) {
     const Vec3s scale_above = frames_of(parent.scale, at);
@@ -31,8 +31,8 @@ HWY_FLATTEN inline void turn_bvh_joint(const Strip<Transform>& local, const Quat
   }
 }
 
-HWY_FLATTEN inline double move_bvh_joint(const Strip<Transform>& local, const Vec3& offset, const Quat& to_file_up,
-                                         const BvhStrip& parent, BvhStrip& joint, Strip<Vec3>& translation) {
+POSEBAKE_FLATTEN inline double move_bvh_joint(const Strip<Transform>& local, const Vec3& offset, const Quat& to_file_up,
+                                              const BvhStrip& parent, BvhStrip& joint, Strip<Vec3>& translation) {
   Doubles furthest = 0;  // squared; a root keeps the order
   for (int at = 0; at < strip_frames; at += double_lanes) {
     const Affines matrix = frames_of(parent.matrix, at) * to_affine(frames_of(local, at));

@@ -14,6 +14,17 @@
 #include "math/functions.h"
 #include "math/series.h"
 
+// Forcing so much code inline would take a debug or sanitizer build many minutes.
+#ifndef POSEBAKE_INLINE
+#if HWY_IS_DEBUG_BUILD
+#define POSEBAKE_INLINE inline
+#define POSEBAKE_FLATTEN
+#else
+#define POSEBAKE_INLINE HWY_INLINE
+#define POSEBAKE_FLATTEN HWY_FLATTEN
+#endif
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace posebake::HWY_NAMESPACE {
 
@@ -36,7 +47,7 @@ struct alignas(part_lanes * sizeof(double)) Doubles {
   hn::Vec<DoubleTag> part[parts];
 
   Doubles() = default;
-  HWY_INLINE Doubles(double value) {
+  POSEBAKE_INLINE Doubles(double value) {
     for (int i = 0; i < parts; ++i) part[i] = hn::Set(double_tag, value);
   }
 };
@@ -51,52 +62,62 @@ struct Flags {
   for (int i = 0; i < parts; ++i) result.part[i] = (expression); \
   return result
 
-HWY_INLINE Doubles operator+(const Doubles& a, const Doubles& b) {
+POSEBAKE_INLINE Doubles operator+(const Doubles& a, const Doubles& b) {
   POSEBAKE_RETURN_EACH(Doubles, a.part[i] + b.part[i]);
 }
-HWY_INLINE Doubles operator-(const Doubles& a, const Doubles& b) {
+POSEBAKE_INLINE Doubles operator-(const Doubles& a, const Doubles& b) {
   POSEBAKE_RETURN_EACH(Doubles, a.part[i] - b.part[i]);
 }
-HWY_INLINE Doubles operator*(const Doubles& a, const Doubles& b) {
+POSEBAKE_INLINE Doubles operator*(const Doubles& a, const Doubles& b) {
   POSEBAKE_RETURN_EACH(Doubles, a.part[i] * b.part[i]);
 }
-HWY_INLINE Doubles operator/(const Doubles& a, const Doubles& b) {
+POSEBAKE_INLINE Doubles operator/(const Doubles& a, const Doubles& b) {
   POSEBAKE_RETURN_EACH(Doubles, a.part[i] / b.part[i]);
 }
-HWY_INLINE Doubles operator-(const Doubles& a) { POSEBAKE_RETURN_EACH(Doubles, hn::Neg(a.part[i])); }
-HWY_INLINE Doubles sqrt(const Doubles& a) { POSEBAKE_RETURN_EACH(Doubles, hn::Sqrt(a.part[i])); }
-HWY_INLINE Doubles abs(const Doubles& a) { POSEBAKE_RETURN_EACH(Doubles, hn::Abs(a.part[i])); }
+POSEBAKE_INLINE Doubles operator-(const Doubles& a) { POSEBAKE_RETURN_EACH(Doubles, hn::Neg(a.part[i])); }
+POSEBAKE_INLINE Doubles sqrt(const Doubles& a) { POSEBAKE_RETURN_EACH(Doubles, hn::Sqrt(a.part[i])); }
+POSEBAKE_INLINE Doubles abs(const Doubles& a) { POSEBAKE_RETURN_EACH(Doubles, hn::Abs(a.part[i])); }
 
-HWY_INLINE Flags operator==(const Doubles& a, const Doubles& b) { POSEBAKE_RETURN_EACH(Flags, a.part[i] == b.part[i]); }
-HWY_INLINE Flags operator<(const Doubles& a, const Doubles& b) { POSEBAKE_RETURN_EACH(Flags, a.part[i] < b.part[i]); }
-HWY_INLINE Flags operator<=(const Doubles& a, const Doubles& b) { POSEBAKE_RETURN_EACH(Flags, a.part[i] <= b.part[i]); }
-HWY_INLINE Flags operator>(const Doubles& a, const Doubles& b) { POSEBAKE_RETURN_EACH(Flags, a.part[i] > b.part[i]); }
-HWY_INLINE Flags operator>=(const Doubles& a, const Doubles& b) { POSEBAKE_RETURN_EACH(Flags, a.part[i] >= b.part[i]); }
-HWY_INLINE Flags operator&&(const Flags& a, const Flags& b) {
+POSEBAKE_INLINE Flags operator==(const Doubles& a, const Doubles& b) {
+  POSEBAKE_RETURN_EACH(Flags, a.part[i] == b.part[i]);
+}
+POSEBAKE_INLINE Flags operator<(const Doubles& a, const Doubles& b) {
+  POSEBAKE_RETURN_EACH(Flags, a.part[i] < b.part[i]);
+}
+POSEBAKE_INLINE Flags operator<=(const Doubles& a, const Doubles& b) {
+  POSEBAKE_RETURN_EACH(Flags, a.part[i] <= b.part[i]);
+}
+POSEBAKE_INLINE Flags operator>(const Doubles& a, const Doubles& b) {
+  POSEBAKE_RETURN_EACH(Flags, a.part[i] > b.part[i]);
+}
+POSEBAKE_INLINE Flags operator>=(const Doubles& a, const Doubles& b) {
+  POSEBAKE_RETURN_EACH(Flags, a.part[i] >= b.part[i]);
+}
+POSEBAKE_INLINE Flags operator&&(const Flags& a, const Flags& b) {
   POSEBAKE_RETURN_EACH(Flags, hn::And(a.part[i], b.part[i]));
 }
-HWY_INLINE Flags operator||(const Flags& a, const Flags& b) {
+POSEBAKE_INLINE Flags operator||(const Flags& a, const Flags& b) {
   POSEBAKE_RETURN_EACH(Flags, hn::Or(a.part[i], b.part[i]));
 }
-HWY_INLINE Flags operator!(const Flags& a) { POSEBAKE_RETURN_EACH(Flags, hn::Not(a.part[i])); }
+POSEBAKE_INLINE Flags operator!(const Flags& a) { POSEBAKE_RETURN_EACH(Flags, hn::Not(a.part[i])); }
 
 // `first ? a : b`
-HWY_INLINE Doubles choose(const Flags& first, const Doubles& a, const Doubles& b) {
+POSEBAKE_INLINE Doubles choose(const Flags& first, const Doubles& a, const Doubles& b) {
   POSEBAKE_RETURN_EACH(Doubles, hn::IfThenElse(first.part[i], a.part[i], b.part[i]));
 }
 
 // These take `double_lanes` numbers, at any alignment.
-HWY_INLINE Doubles load_doubles(const double* row) {
+POSEBAKE_INLINE Doubles load_doubles(const double* row) {
   POSEBAKE_RETURN_EACH(Doubles, hn::LoadU(double_tag, row + i * part_lanes));
 }
-HWY_INLINE Doubles load_doubles(const float* row) {
+POSEBAKE_INLINE Doubles load_doubles(const float* row) {
   POSEBAKE_RETURN_EACH(Doubles, hn::PromoteTo(double_tag, hn::LoadU(narrow_tag, row + i * part_lanes)));
 }
-HWY_INLINE void store_doubles(const Doubles& values, double* row) {
+POSEBAKE_INLINE void store_doubles(const Doubles& values, double* row) {
   for (int i = 0; i < parts; ++i) hn::StoreU(values.part[i], double_tag, row + i * part_lanes);
 }
 
-HWY_INLINE hn::Vec<decltype(narrow_tag)> narrowed(hn::Vec<DoubleTag> values) {
+POSEBAKE_INLINE hn::Vec<decltype(narrow_tag)> narrowed(hn::Vec<DoubleTag> values) {
 #if HWY_TARGET == HWY_SCALAR
   // Highway's own would turn an overflow into the largest float, where the other targets give infinity.
   return hn::Set(narrow_tag, static_cast<float>(hn::GetLane(values)));
@@ -104,38 +125,38 @@ HWY_INLINE hn::Vec<decltype(narrow_tag)> narrowed(hn::Vec<DoubleTag> values) {
   return hn::DemoteTo(narrow_tag, values);
 #endif
 }
-HWY_INLINE void store_doubles(const Doubles& values, float* row) {
+POSEBAKE_INLINE void store_doubles(const Doubles& values, float* row) {
   for (int i = 0; i < parts; ++i) hn::StoreU(narrowed(values.part[i]), narrow_tag, row + i * part_lanes);
 }
 
 // What a float keeps of each.
-HWY_INLINE Doubles as_floats(const Doubles& a) {
+POSEBAKE_INLINE Doubles as_floats(const Doubles& a) {
   POSEBAKE_RETURN_EACH(Doubles, hn::PromoteTo(double_tag, narrowed(a.part[i])));
 }
 
 // As std::floor, but that the sign of a zero may differ.
-HWY_INLINE Doubles floor(const Doubles& a) { POSEBAKE_RETURN_EACH(Doubles, hn::Floor(a.part[i])); }
+POSEBAKE_INLINE Doubles floor(const Doubles& a) { POSEBAKE_RETURN_EACH(Doubles, hn::Floor(a.part[i])); }
 
 #undef POSEBAKE_RETURN_EACH
 
-HWY_INLINE bool any(const Flags& flags) {
+POSEBAKE_INLINE bool any(const Flags& flags) {
   hn::Mask<DoubleTag> some = flags.part[0];
   for (int i = 1; i < parts; ++i) some = hn::Or(some, flags.part[i]);
   return !hn::AllFalse(double_tag, some);
 }
-HWY_INLINE bool every(const Flags& flags) { return !any(!flags); }
+POSEBAKE_INLINE bool every(const Flags& flags) { return !any(!flags); }
 
 // As std::min, std::max and std::clamp, also for a zero's sign and for NaN.
-HWY_INLINE Doubles min(const Doubles& a, const Doubles& b) { return choose(b < a, b, a); }
-HWY_INLINE Doubles max(const Doubles& a, const Doubles& b) { return choose(a < b, b, a); }
-HWY_INLINE Doubles clamp(const Doubles& a, const Doubles& low, const Doubles& high) {
+POSEBAKE_INLINE Doubles min(const Doubles& a, const Doubles& b) { return choose(b < a, b, a); }
+POSEBAKE_INLINE Doubles max(const Doubles& a, const Doubles& b) { return choose(a < b, b, a); }
+POSEBAKE_INLINE Doubles clamp(const Doubles& a, const Doubles& low, const Doubles& high) {
   return choose(a < low, low, choose(high < a, high, a));
 }
 
 // The rest are the twins of math/functions.h. Angles are in degrees.
 
 template <size_t count>
-HWY_INLINE Doubles polynomial(const std::array<double, count>& terms, const Doubles& x) {
+POSEBAKE_INLINE Doubles polynomial(const std::array<double, count>& terms, const Doubles& x) {
   Doubles sum = terms[count - 1];
   for (size_t i = count - 1; i-- > 0;) sum = sum * x + terms[i];
   return sum;

@@ -65,8 +65,8 @@ inline bool guess_angles(const DirectAngles& direct, const std::array<double, 3>
   return every(sure);
 }
 
-HWY_FLATTEN inline void follow_angles(const Strip<Quat>& rotations, const EulerOrder& order, Vec3& before,
-                                      Strip<Vec3>& angles) {
+POSEBAKE_FLATTEN inline void follow_angles(const Strip<Quat>& rotations, const EulerOrder& order, Vec3& before,
+                                           Strip<Vec3>& angles) {
   const auto rows = rows_in_order(angles, order);
   for (int at = 0; at < strip_frames; at += double_lanes) {
     if (!guess_angles(direct_angles(rotations, at, order), {before[order[0]], before[order[1]], before[order[2]]},
@@ -79,7 +79,7 @@ HWY_FLATTEN inline void follow_angles(const Strip<Quat>& rotations, const EulerO
 }
 
 // `from_euler` also adds products with 0, and leaves out an angle of 0. Neither changes more than a zero's sign.
-HWY_FLATTEN inline Quats rotations_of(const Vec3s& angles, const EulerChannel& channel) {
+POSEBAKE_FLATTEN inline Quats rotations_of(const Vec3s& angles, const EulerChannel& channel) {
   const SinsCoses halves[3] = {sin_cos(angles.x * 0.5), sin_cos(angles.y * 0.5), sin_cos(angles.z * 0.5)};
   Doubles v[3] = {0, 0, 0}, w = 1;
   for (const int axis : channel.order) {
@@ -99,7 +99,7 @@ inline void rotations_of_angles(const Strip<Vec3>& angles, const EulerChannel& c
     store_frames(rotations_of(frames_of(angles, at), channel), out, at);
 }
 
-HWY_FLATTEN inline void raise_steepness(const Strip<Quat>& rotations, Steepness& steepness) {
+POSEBAKE_FLATTEN inline void raise_steepness(const Strip<Quat>& rotations, Steepness& steepness) {
   Doubles xy = 0, xz = 0, yx = 0, yz = 0, zx = 0, zy = 0;
   for (int at = 0; at < strip_frames; at += double_lanes) {
     const Affines matrix = to_affine({in_each_lane(Vec3{}), frames_of(rotations, at), in_each_lane(Vec3{1, 1, 1})});

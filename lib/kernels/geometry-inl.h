@@ -31,41 +31,41 @@ struct Affines {
   Vec3s x, y, z, origin;
 };
 
-HWY_INLINE Vec3s in_each_lane(const Vec3& v) { return {v.x, v.y, v.z}; }
-HWY_INLINE Quats in_each_lane(const Quat& q) { return {q.x, q.y, q.z, q.w}; }
-HWY_INLINE Quats identities() { return {0, 0, 0, 1}; }
+POSEBAKE_INLINE Vec3s in_each_lane(const Vec3& v) { return {v.x, v.y, v.z}; }
+POSEBAKE_INLINE Quats in_each_lane(const Quat& q) { return {q.x, q.y, q.z, q.w}; }
+POSEBAKE_INLINE Quats identities() { return {0, 0, 0, 1}; }
 
 // From and to rows that lie `lanes` apart, as a pose's do.
 template <class Number>
-HWY_INLINE Vec3s load_vectors(const Number* x) {
+POSEBAKE_INLINE Vec3s load_vectors(const Number* x) {
   return {load_doubles(x), load_doubles(x + lanes), load_doubles(x + 2 * lanes)};
 }
 template <class Number>
-HWY_INLINE Quats load_quats(const Number* x) {
+POSEBAKE_INLINE Quats load_quats(const Number* x) {
   return {load_doubles(x), load_doubles(x + lanes), load_doubles(x + 2 * lanes), load_doubles(x + 3 * lanes)};
 }
-HWY_INLINE void store_vectors(const Vec3s& v, float* x) {
+POSEBAKE_INLINE void store_vectors(const Vec3s& v, float* x) {
   store_doubles(v.x, x);
   store_doubles(v.y, x + lanes);
   store_doubles(v.z, x + 2 * lanes);
 }
-HWY_INLINE void store_quats(const Quats& q, float* x) {
+POSEBAKE_INLINE void store_quats(const Quats& q, float* x) {
   store_vectors({q.x, q.y, q.z}, x);
   store_doubles(q.w, x + 3 * lanes);
 }
 
-HWY_INLINE Vec3s operator+(const Vec3s& a, const Vec3s& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-HWY_INLINE Vec3s operator-(const Vec3s& a, const Vec3s& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-HWY_INLINE Vec3s operator*(const Vec3s& v, const Doubles& k) { return {v.x * k, v.y * k, v.z * k}; }
-HWY_INLINE Vec3s scaled(const Vec3s& a, const Vec3s& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
-HWY_INLINE Flags equal(const Vec3s& a, const Vec3s& b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
-HWY_INLINE Flags is_zero(const Vec3s& v) { return equal(v, {0, 0, 0}); }
-HWY_INLINE Doubles dot(const Vec3s& a, const Vec3s& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-HWY_INLINE Doubles length(const Vec3s& v) { return sqrt(dot(v, v)); }
-HWY_INLINE Vec3s cross(const Vec3s& a, const Vec3s& b) {
+POSEBAKE_INLINE Vec3s operator+(const Vec3s& a, const Vec3s& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+POSEBAKE_INLINE Vec3s operator-(const Vec3s& a, const Vec3s& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+POSEBAKE_INLINE Vec3s operator*(const Vec3s& v, const Doubles& k) { return {v.x * k, v.y * k, v.z * k}; }
+POSEBAKE_INLINE Vec3s scaled(const Vec3s& a, const Vec3s& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+POSEBAKE_INLINE Flags equal(const Vec3s& a, const Vec3s& b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+POSEBAKE_INLINE Flags is_zero(const Vec3s& v) { return equal(v, {0, 0, 0}); }
+POSEBAKE_INLINE Doubles dot(const Vec3s& a, const Vec3s& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+POSEBAKE_INLINE Doubles length(const Vec3s& v) { return sqrt(dot(v, v)); }
+POSEBAKE_INLINE Vec3s cross(const Vec3s& a, const Vec3s& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-HWY_INLINE Vec3s choose(const Flags& first, const Vec3s& a, const Vec3s& b) {
+POSEBAKE_INLINE Vec3s choose(const Flags& first, const Vec3s& a, const Vec3s& b) {
   return {choose(first, a.x, b.x), choose(first, a.y, b.y), choose(first, a.z, b.z)};
 }
 
@@ -78,15 +78,15 @@ inline Vec3s perpendicular(const Vec3s& v) {
   return normalized(cross(v, choose(abs(v.y) < 0.9 * length(v), Vec3s{0, 1, 0}, Vec3s{1, 0, 0})));
 }
 
-HWY_INLINE Vec3s axis_part(const Quats& q) { return {q.x, q.y, q.z}; }
-HWY_INLINE Quats operator+(const Quats& a, const Quats& b) { return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w}; }
-HWY_INLINE Quats operator-(const Quats& a, const Quats& b) { return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w}; }
-HWY_INLINE Quats operator-(const Quats& q) { return {-q.x, -q.y, -q.z, -q.w}; }
-HWY_INLINE Quats operator*(const Quats& q, const Doubles& k) { return {q.x * k, q.y * k, q.z * k, q.w * k}; }
-HWY_INLINE Quats inverse(const Quats& q) { return {-q.x, -q.y, -q.z, q.w}; }
-HWY_INLINE Flags equal(const Quats& a, const Quats& b) { return equal(axis_part(a), axis_part(b)) && a.w == b.w; }
-HWY_INLINE Doubles dot(const Quats& a, const Quats& b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
-HWY_INLINE Quats choose(const Flags& first, const Quats& a, const Quats& b) {
+POSEBAKE_INLINE Vec3s axis_part(const Quats& q) { return {q.x, q.y, q.z}; }
+POSEBAKE_INLINE Quats operator+(const Quats& a, const Quats& b) { return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w}; }
+POSEBAKE_INLINE Quats operator-(const Quats& a, const Quats& b) { return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w}; }
+POSEBAKE_INLINE Quats operator-(const Quats& q) { return {-q.x, -q.y, -q.z, -q.w}; }
+POSEBAKE_INLINE Quats operator*(const Quats& q, const Doubles& k) { return {q.x * k, q.y * k, q.z * k, q.w * k}; }
+POSEBAKE_INLINE Quats inverse(const Quats& q) { return {-q.x, -q.y, -q.z, q.w}; }
+POSEBAKE_INLINE Flags equal(const Quats& a, const Quats& b) { return equal(axis_part(a), axis_part(b)) && a.w == b.w; }
+POSEBAKE_INLINE Doubles dot(const Quats& a, const Quats& b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
+POSEBAKE_INLINE Quats choose(const Flags& first, const Quats& a, const Quats& b) {
   return {choose(first, a.x, b.x), choose(first, a.y, b.y), choose(first, a.z, b.z), choose(first, a.w, b.w)};
 }
 
@@ -126,7 +126,7 @@ inline Doubles angle_between(const Quats& a, const Quats& b) {
 
 inline Doubles angle_between(const Vec3s& a, const Vec3s& b) { return atan2(length(cross(a, b)), dot(a, b)); }
 
-HWY_INLINE Doubles narrow_weight(const Doubles& t, const Doubles& closeness) {
+POSEBAKE_INLINE Doubles narrow_weight(const Doubles& t, const Doubles& closeness) {
   Doubles term = t, sum = t;
   for (int i = 1; i <= 9; ++i) {
     term = term * ((t * t - i * i) * (1.0 / (i * (2 * i + 1))) * closeness);
@@ -148,10 +148,10 @@ inline Quats slerp(const Quats& a, const Quats& b, const Doubles& t) {
   return choose(stays, a, normalized(a * leaving + near * arriving));
 }
 
-HWY_INLINE Vec3s direction(const Affines& matrix, const Vec3s& v) {
+POSEBAKE_INLINE Vec3s direction(const Affines& matrix, const Vec3s& v) {
   return matrix.x * v.x + matrix.y * v.y + matrix.z * v.z;
 }
-HWY_INLINE Vec3s point(const Affines& matrix, const Vec3s& v) { return direction(matrix, v) + matrix.origin; }
+POSEBAKE_INLINE Vec3s point(const Affines& matrix, const Vec3s& v) { return direction(matrix, v) + matrix.origin; }
 
 inline Affines operator*(const Affines& a, const Affines& b) {
   return {direction(a, b.x), direction(a, b.y), direction(a, b.z), point(a, b.origin)};

@@ -13,7 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace posebake::HWY_NAMESPACE {
 
 // The part of `offset` at a right angle to a unit vector.
-HWY_INLINE Vec3s across(const Vec3s& offset, const Vec3s& line) { return offset - line * dot(offset, line); }
+POSEBAKE_INLINE Vec3s across(const Vec3s& offset, const Vec3s& line) { return offset - line * dot(offset, line); }
 
 struct Bend {
   Vec3s middle, end;

@@ -22,7 +22,7 @@ std::unique_ptr<T[]> room_for(size_t count) {
 }
 
 // Spare lanes repeat the last frame, so they take no branch of their own.
-HWY_INLINE const ReachFrame& frame_in(const ReachBatch& batch, size_t lane) {
+POSEBAKE_INLINE const ReachFrame& frame_in(const ReachBatch& batch, size_t lane) {
   return batch.frames[std::min(lane, batch.frames.size() - 1)];
 }
 
@@ -56,7 +56,7 @@ struct Carriers {
   Quats rotation;
 };
 
-HWY_INLINE Vec3s position_on(const Carriers& carrier, const Vec3s& offset) {
+POSEBAKE_INLINE Vec3s position_on(const Carriers& carrier, const Vec3s& offset) {
   return carrier.position + rotate(carrier.rotation, offset);
 }
 
@@ -162,7 +162,7 @@ class JointPath {
   };
 
   // One float of each frame's pose. Those past the active groups are the same in all.
-  HWY_INLINE Doubles across_frames(const float* const* poses, int at) const {
+  POSEBAKE_INLINE Doubles across_frames(const float* const* poses, int at) const {
     if (at >= batch_.layout.active_floats()) return poses[0][at];
     Doubles values;
     for (int part = 0; part < parts; ++part) {
@@ -203,7 +203,7 @@ class JointPath {
     }
   }
 
-  static HWY_INLINE Quats seen_from_above(const Link& link, const Quats& q) {
+  static POSEBAKE_INLINE Quats seen_from_above(const Link& link, const Quats& q) {
     return link.is_mirrored ? Quats{q.x * link.flips.x, q.y * link.flips.y, q.z * link.flips.z, q.w} : q;
   }
 

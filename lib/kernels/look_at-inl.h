@@ -20,7 +20,7 @@ inline Quats aiming_turn(const Vec3s& pivot, const Vec3s& origin, const Vec3s& h
 }
 
 // Whether all numbers this close to it are stored as the same float. A 0 comes from symmetry, and has no error.
-HWY_INLINE Flags rounds_alike(const Doubles& x, const Doubles& error) {
+POSEBAKE_INLINE Flags rounds_alike(const Doubles& x, const Doubles& error) {
   return x == 0 || as_floats(x - error) == as_floats(x + error);
 }
 

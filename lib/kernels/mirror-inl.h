@@ -13,29 +13,29 @@ HWY_BEFORE_NAMESPACE();
 namespace posebake::HWY_NAMESPACE {
 
 template <size_t count>
-HWY_INLINE void gather(const float* pose, const int32_t (&offsets)[count], float (&out)[count]) {
+POSEBAKE_INLINE void gather(const float* pose, const int32_t (&offsets)[count], float (&out)[count]) {
   for (size_t i = 0; i < count; ++i) out[i] = pose[offsets[i]];
 }
 
-HWY_INLINE Vec3s reflected(const Vec3s& v, int side) {
+POSEBAKE_INLINE Vec3s reflected(const Vec3s& v, int side) {
   return {side == 0 ? -v.x : v.x, side == 1 ? -v.y : v.y, side == 2 ? -v.z : v.z};
 }
 
-HWY_INLINE Doubles mirrored_scale(const Doubles& rest, const Doubles& twin, const Doubles& twin_rest) {
+POSEBAKE_INLINE Doubles mirrored_scale(const Doubles& rest, const Doubles& twin, const Doubles& twin_rest) {
   return choose(twin_rest == 0, twin, rest * (twin / twin_rest));
 }
 
-HWY_INLINE Transforms load_transforms(const MirrorTables::Channels<float>& rows, int lane) {
+POSEBAKE_INLINE Transforms load_transforms(const MirrorTables::Channels<float>& rows, int lane) {
   return {load_vectors(rows.translation + lane), load_quats(rows.rotation + lane), load_vectors(rows.scale + lane)};
 }
 
-HWY_INLINE Transforms choose(const Flags& first, const Transforms& a, const Transforms& b) {
+POSEBAKE_INLINE Transforms choose(const Flags& first, const Transforms& a, const Transforms& b) {
   return {choose(first, a.translation, b.translation), choose(first, a.rotation, b.rotation),
           choose(first, a.scale, b.scale)};
 }
 
-HWY_INLINE Transforms from_twins(const MirrorTables& tables, const MirrorTables::Block& block, int lane,
-                                 const Transforms& twin) {
+POSEBAKE_INLINE Transforms from_twins(const MirrorTables& tables, const MirrorTables::Block& block, int lane,
+                                      const Transforms& twin) {
   const Transforms rest = load_transforms(block.rest, lane), twin_rest = load_transforms(block.twin_rest, lane);
   const Quats into_parent = load_quats(block.into_parent + lane);
   const Flags whole = load_doubles(block.reflects_whole_translation + lane) > 0;

@@ -12,8 +12,8 @@ HWY_BEFORE_NAMESPACE();
 namespace posebake::HWY_NAMESPACE {
 
 // `Affine::point` of a point on an axis also adds the other two axes times 0, which changes no finite sum.
-HWY_FLATTEN inline double compare_joint(const Strip<Transform>& exact, const Strip<Transform>& played, double skin,
-                                        const ComparedStrip& parent, ComparedStrip& joint) {
+POSEBAKE_FLATTEN inline double compare_joint(const Strip<Transform>& exact, const Strip<Transform>& played, double skin,
+                                             const ComparedStrip& parent, ComparedStrip& joint) {
   for (int at = 0; at < strip_frames; at += double_lanes) {
     store_frames(frames_of(parent.exact, at) * to_affine(frames_of(exact, at)), joint.exact, at);
     store_frames(frames_of(parent.played, at) * to_affine(frames_of(played, at)), joint.played, at);
@@ -41,7 +41,7 @@ inline Doubles rough_slerp_weight(const Doubles& t, double closeness) {
 // Two unit rotations that are a chord `c` apart put a point at most 2 * c * sqrt(1 - c * c / 4) apart. With `h` as half
 // of what is allowed, a chord up to `h` fits, and one between h * (1 + h * h) and 1.1 does not. The chord that is found
 // here is within `doubt` of that of a player, which also rounds by far less than 1e-13 on each step.
-HWY_FLATTEN inline Fit slerp_fits(const RotationTrack& track, const KeySpan& span) {
+POSEBAKE_FLATTEN inline Fit slerp_fits(const RotationTrack& track, const KeySpan& span) {
   const Quat first = track.at(span.from), last = track.at(span.to);
   const int64_t steps = span.to - span.from;
   const double closeness = dot(first, last) - 1, per_step = 1 / static_cast<double>(steps);
@@ -60,7 +60,7 @@ HWY_FLATTEN inline Fit slerp_fits(const RotationTrack& track, const KeySpan& spa
   return fits ? Fit::yes : Fit::too_close_to_tell;
 }
 
-HWY_FLATTEN inline bool angles_fit(const RotationTrack& track, const KeySpan& span, const EulerChannel& channel) {
+POSEBAKE_FLATTEN inline bool angles_fit(const RotationTrack& track, const KeySpan& span, const EulerChannel& channel) {
   const float *from = channel.angles->at(span.from), *to = channel.angles->at(span.to);
   const Vec3s first{from[0], from[1], from[2]}, change = Vec3s{to[0], to[1], to[2]} - first;
   const int64_t steps = span.to - span.from;

@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace posebake::HWY_NAMESPACE {
 
-HWY_INLINE void copy_key(const Splines& splines, size_t key, float* HWY_RESTRICT pose) {
+POSEBAKE_INLINE void copy_key(const Splines& splines, size_t key, float* HWY_RESTRICT pose) {
   for (const Splines::Unit& unit : splines.units) {
     const float *values = &splines.on_keys[key * splines.key_floats + unit.in_key],
                 *keyed = &splines.keyed[unit.in_key];
@@ -25,7 +25,7 @@ HWY_INLINE void copy_key(const Splines& splines, size_t key, float* HWY_RESTRICT
   }
 }
 
-HWY_INLINE void sample_between_keys(const Splines& splines, const KeyPlace& place, float* HWY_RESTRICT pose) {
+POSEBAKE_INLINE void sample_between_keys(const Splines& splines, const KeyPlace& place, float* HWY_RESTRICT pose) {
   const Doubles rise = place.rise(), leaving = place.leaving(), arriving = place.arriving();
   const size_t row = splines.key_floats;
   const float *starts = &splines.controls[(3 * place.key + 1) * row], *outs = starts + row, *ins = outs + row,
@@ -53,7 +53,7 @@ HWY_INLINE void sample_between_keys(const Splines& splines, const KeyPlace& plac
   }
 }
 
-inline HWY_FLATTEN void sample_loose_tracks(const Clip& clip, double time, float* pose) {
+inline POSEBAKE_FLATTEN void sample_loose_tracks(const Clip& clip, double time, float* pose) {
   for (const Splines& splines : clip.splines()) {
     const KeyPlace place = KeyPlace::among(splines.times, clip.time_in_take(time));
     if (place.part == 0) {

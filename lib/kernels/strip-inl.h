@@ -81,14 +81,14 @@ inline void copy_frames(const Samples& samples, int64_t first, Strip<Value>& out
   for (int frame = 0; frame < strip_frames; ++frame, values += floats) out.set(frame, value_of(values));
 }
 
-HWY_FLATTEN inline void read_vectors(const Samples& samples, int64_t first, Strip<Vec3>& out) {
+POSEBAKE_FLATTEN inline void read_vectors(const Samples& samples, int64_t first, Strip<Vec3>& out) {
   const auto vector_of = [](const float* v) { return Vec3{v[0], v[1], v[2]}; };
   if (!samples.constant()) return copy_frames<3>(samples, first, out, vector_of);
   const Vec3s still = in_each_lane(vector_of(samples.values.data()));
   for (int at = 0; at < strip_frames; at += double_lanes) store_frames(still, out, at);
 }
 
-HWY_FLATTEN inline void read_rotations(const Samples& samples, int64_t first, const Quat* turn, Strip<Quat>& out) {
+POSEBAKE_FLATTEN inline void read_rotations(const Samples& samples, int64_t first, const Quat* turn, Strip<Quat>& out) {
   copy_frames<4>(samples, first, out, [](const float* q) { return Quat{q[0], q[1], q[2], q[3]}; });
   for (int at = 0; at < strip_frames; at += double_lanes) {
     const Quats q = frames_of(out, at);

@@ -52,6 +52,7 @@ fs::path project_folder(const Manifest& manifest) {
   const fs::path goldens = real_path(manifest.goldens()), current = real_path(".");
   fs::path common = real_path(manifest.folder());
   while (!is_within(goldens, common) && common.has_relative_path()) common = common.parent_path();
+  if (!is_within(goldens, common)) common = real_path(manifest.folder());  // they are on two drives
   for (fs::path folder = common; folder.has_relative_path(); folder = folder.parent_path()) {
     if (path_exists(folder / ".git")) return folder;
   }

@@ -43,8 +43,7 @@ for name in 'Ünï çödé 動' plain; do
     echo "skipped: the releases' goldens and the acceptance topics in ../shared are not there"
     continue
   fi
-  mkdir "$folder/shared"
-  cp -r ../shared/{acceptance,data,engines,released,workloads} "$folder/shared"
+  cp -r ../shared/. "$folder/shared"
   check "the releases' promises, in $name" "${in_folder[@]}" "$folder/shared/released/check" "$folder/posebake"
   check "the acceptance topics, in $name" "${in_folder[@]}" "$folder/shared/acceptance/run" "$folder/posebake"
 done

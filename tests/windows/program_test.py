@@ -16,6 +16,7 @@ PACKAGE = pathlib.Path(os.environ['POSEBAKE_PACKAGE'])
 PROGRAM = [os.environ['WINE'], str(PACKAGE / 'bin/posebake.exe')]
 EXAMPLES = PACKAGE / 'share/posebake/examples'
 DEVICES = pathlib.Path(os.environ['WINEPREFIX'], 'dosdevices')
+# The walk travels, so `check` finds a seam in its loop.
 GRAPH = 'skeleton: {0}\nclips: {{it: "{0}#walk"}}\noutput: it\n'
 CONTROL_C_EXIT = 0xC000013A & 0xFF
 
@@ -115,11 +116,12 @@ class Program(unittest.TestCase):
                 self.run_it('diff', *[rf'{typed}\hero\héros.glb#walk'] * 2)
                 self.run_it('bake', 'far.yaml', '--duration', '1', '-o', f'{folder}/hero/héros.glb', status=2)
 
-                self.write(f'{folder}/bad.yaml', 'skeleton: none.glb\noutput: it')
-                sarif = self.run_it('check', rf'{typed}\bad.yaml', '--format', 'sarif', status=2).stdout
+                self.write(f'{folder}/bad.yaml', GRAPH.format('hero/héros.glb'))
+                sarif = self.run_it('check', rf'{typed}\bad.yaml', '--sarif', status=1).stdout
                 self.assertIn(f'"{uri}/bad.yaml"'.encode(), sarif)
 
-                self.write('bakes.yaml', f'goldens: {root}/goldens\njobs: [{{graph: "{root}/h*/*.yaml", duration: 1}}]')
+                job = {'name': '{graph}', 'graph': f'{root}/h*/*.yaml', 'duration': 1}
+                self.write('bakes.yaml', json.dumps({'goldens': f'{root}/goldens', 'jobs': [job]}))
                 self.run_it('verify', 'bakes.yaml', '--update')
                 shutil.copyfile(self.folder / folder / 'goldens/graph.glb', self.folder / folder / 'goldens/old.glb')
                 self.run_it('verify', rf'Z:{self.folder}\bakes.yaml', '--update', '--prune')
@@ -129,21 +131,22 @@ class Program(unittest.TestCase):
     def test_long_paths(self):
         deep = '/'.join(['ü' + 'x' * 99] * 4)
         self.character(deep)
-        self.write(f'{deep}/bakes.yaml', 'jobs: [{graph: "g*.yaml", duration: 1}]')
+        self.write(f'{deep}/bakes.yaml', 'jobs: [{name: "{graph}", graph: "g*.yaml", duration: 1}]')
         self.assertEqual(self.digest(f'{deep}/graph.yaml'), self.digest('graph.yaml'))
         prefixed = rf'\\?\Z:{self.folder}/{deep}/graph.yaml'.replace('/', '\\')
         self.assertEqual(self.digest(prefixed), self.digest('graph.yaml'))
         self.run_it('verify', f'{deep}/bakes.yaml', '--update')
         self.run_it('verify', f'{deep}/bakes.yaml')
-        self.run_it('check', deep)
+        found = self.run_it('check', deep, '--json', status=1).stdout.decode()
+        self.assertIn(f'{deep}/graph.yaml', found)
         self.assertEqual(self.names(f'{deep}/goldens'), ['graph.glb'])
 
     def test_a_job_whose_name_windows_cannot_keep_fails_alone(self):
-        names = ['good', 'Run', 'run', 'con', 'aux.x', 'nul/x', 'good.glb:x', 'what?', 'a|b', 'dot./x']
+        names = ['good', 'RÜN', 'rün', 'con', 'aux.x', 'nul/x', 'good.glb:x', 'what?', 'a|b', 'dot./x']
         jobs = [{'name': name, 'graph': 'graph.yaml', 'duration': 1} for name in names]
         self.write('bakes.yaml', json.dumps({'jobs': jobs}))
         results = json.loads(self.run_it('batch', 'bakes.yaml', '-o', 'out', '--results', '-', status=2).stdout)
-        self.assertEqual([job['name'] for job in results['jobs'] if job['outcome'] != 'error'], ['good'])
+        self.assertEqual([job['name'] for job in results['jobs'] if job['outcome'] != 'bad input'], ['good'])
         self.assertEqual([name for name in self.names('out') if name[0] != '.'], ['good.glb'])
         self.write('bakes.yaml', 'jobs: [{name: "z:x", graph: graph.yaml, duration: 1}]')
         self.assertIn(b'leaves the output folder', self.run_it('batch', 'bakes.yaml', '-o', 'out', status=2).stderr)
@@ -159,7 +162,9 @@ class Program(unittest.TestCase):
     def test_wildcards_are_expanded_for_files_only(self):
         self.character('clips')
         (self.folder / 'clips/héros.glb').rename(self.folder / 'clips/A.GLB')
-        report = self.run_it('audit', r'clips\*.glb', '*.glb', '--take', 'wal*', '--json').stdout.decode()
+        self.write('walrus', '')
+        # The two files have the same takes, which is a finding.
+        report = self.run_it('audit', r'clips\*.glb', '*.glb', '--take', 'wal*', '--json', status=1).stdout.decode()
         self.assertTrue('"clips/A.GLB"' in report and '"héros.glb"' in report, report)
 
     def test_ctrl_c_leaves_the_old_file_and_no_other(self):
@@ -184,7 +189,7 @@ class Program(unittest.TestCase):
         playing.send_signal(signal.SIGINT)
         self.assertEqual(playing.wait(60), 0)
 
-    def test_the_deepest_file_that_is_allowed_fits_the_stack(self):
+    def test_deep_nesting_ends_in_an_error_and_no_crash(self):
         for depth in 2 ** 5, 2 ** 8, 2 ** 10, 2 ** 16:
             self.write('deep.yaml', GRAPH.format('héros.glb') + 'constants: ' + '[' * depth + ']' * depth)
             self.assertIn(b'deep.yaml:', self.run_it('bake', 'deep.yaml', '--hash', status=2).stderr)

@@ -3,7 +3,7 @@ import sys
 
 import workloads
 from bench import BLEND3, BLENDS, LIBRARY, LOOPED, Bench, Workload, longest_run
-from measure import output_of, seconds_of
+from measure import FPS, output_of, seconds_of
 
 
 def time_passes(bench: Bench) -> None:
@@ -47,7 +47,8 @@ def threads_over_processes(bench: Bench, name: str) -> float:
     cost = bench.hash_cost(name)
     seconds = min(cost.seconds, longest_run(name) // 2)
     half = cost.command_for(seconds)
-    whole = bench.posebake('bake', *bench.workload(name), '--hash', '--threads', 2, '--duration', 2 * seconds)
+    whole = bench.posebake('bake', *bench.workload(name), '--hash', '--threads', 2, '--fps', FPS,
+                           '--duration', 2 * seconds)
     return (seconds_of(half, half) - cost.start_up) / (seconds_of(whole) - cost.start_up)
 
 

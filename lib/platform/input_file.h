@@ -46,7 +46,6 @@ bool scan_file(const std::filesystem::path& path, const std::function<void(std::
 
 // Changes whenever the file is written or replaced, even if its time is set back. Empty if there is no such file.
 std::string file_identity(const std::filesystem::path& path);
-std::string file_identity(int descriptor);
 
 // Whether the file last changed on an earlier tick of the file system's clock than the other was written. If not, it
 // could have changed again with no trace in its identity.
